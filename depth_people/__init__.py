@@ -1,0 +1,29 @@
+"""People, masks and gender estimates from depth images."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from depth_people.pipeline import Pipeline
+    from depth_people.result import Person, Result
+    from depth_people.scene.camera import Camera
+    from depth_people.scene.floor import Floor
+    from depth_people.settings import Settings
+
+__all__ = ["Camera", "Floor", "Person", "Pipeline", "Result", "Settings"]
+
+_MODULES = {
+    "Camera": "scene.camera",
+    "Floor": "scene.floor",
+    "Person": "result",
+    "Pipeline": "pipeline",
+    "Result": "result",
+    "Settings": "settings",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import the public names on first use, so that `--help` does not wait for Numba."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

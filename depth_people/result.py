@@ -1,0 +1,39 @@
+"""What the pipeline reports about a frame."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depth_people.scene.floor import Floor
+
+Vector = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Person:
+    """One person in one frame. Vectors are in the optical frame, in metres."""
+
+    id: int
+    score: float
+    position: Vector  # the centre of the box
+    size: Vector  # the box along the level frame's axes: forward, left, up
+    velocity: Vector  # per second; against the fixed frame if the camera's pose is given
+    height_m: float | None  # the top of the head above the floor; None without a floor
+    head: Vector
+    head_px: tuple[int, int]  # column, row
+    box_px: tuple[int, int, int, int]  # left, top, right, bottom; the last two exclusive
+    gender: str  # one of Result.classes, or "unknown"
+    p_male: float | None  # the probability of Result.classes[1]; None if the body can't be judged
+    reason: str | None  # why p_male is None
+
+
+@dataclass(frozen=True)
+class Result:
+    """One frame's people, masks and floor."""
+
+    stamp: float
+    people: list[Person]
+    floor: Floor | None
+    mask: np.ndarray  # uint8 (height, width): 0 background, 1 body, 2 head
+    instances: np.ndarray  # uint8 (height, width): i + 1 on people[i], else 0
+    classes: tuple[str, str] = ("female", "male")  # the gender model's class names

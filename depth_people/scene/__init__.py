@@ -1,0 +1,1 @@
+"""Geometry of one view: camera, floor, height map and tracks."""

@@ -1,0 +1,1 @@
+"""Labelled, simulated depth frames to train on."""
