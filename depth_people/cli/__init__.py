@@ -1,0 +1,1 @@
+"""The `depth-people` command line: one module a command."""
