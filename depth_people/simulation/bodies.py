@@ -1,0 +1,119 @@
+"""Unclothed bodies from the anny model, fitted to a person's measures."""
+
+from typing import Any
+
+import numpy as np
+
+from depth_people.simulation.figure import SKIN, Figure
+from depth_people.simulation.mesh import Mesh
+from depth_people.simulation.population import Traits
+from depth_people.simulation.poses import walking
+
+SKIN_VERTICES = 13380  # the rest of the base mesh is scaffolding for clothes, and eyes and teeth
+# The shape controls that are solved for, so that a body has the measures drawn for it.
+_CONTROLS = (
+    "measure-shoulder-dist-incr",
+    "torso-scale-horiz-incr",
+    "torso-scale-depth-incr",
+    "measure-bust-circ-incr",
+    "measure-waist-circ-incr",
+    "stomach-pregnant-incr",
+    "hip-scale-horiz-incr",
+    "hip-scale-depth-incr",
+    "measure-hips-circ-incr",
+    "measure-neck-circ-incr",
+    "head-scale-horiz-incr",
+    "head-scale-depth-incr",
+)
+_LIMB_GIRTHS = ("measure-upperarm-circ-incr", "measure-thigh-circ-incr", "l-lowerarm-fat-incr", "r-lowerarm-fat-incr")
+_VARIED = ("measure-neck-height-incr", "neck-trans-forward", "head-scale-vert-incr", "upperlegs-height-incr")
+
+
+class Bodies:
+    """Builds figures. The first use on a machine builds anny's cache, which takes a minute or two and 1 GB."""
+
+    def __init__(self) -> None:
+        try:
+            import anny
+            import torch
+        except ImportError as error:
+            raise ValueError(f"the simulator needs {error.name}: install depth_people[simulation]") from error
+        torch.set_num_threads(1)
+        options = {"phenotypes": "all", "local_changes": "default", "skinning_method": "lbs"}
+        self._model = anny.Anny(rig="cmu_mb", topology="anny-full", **options).to(torch.float32)
+        faces = self._model.faces.numpy()
+        self._faces = faces[faces.max(axis=1) < SKIN_VERTICES]
+        mean = {"gender": 0.5, "age": 0.7}
+        base = self._shape(mean, {}, 1.7)
+        self._effects = [self._shape(mean, {name: 0.5}, 1.7) for name in _CONTROLS]
+        self._base, before = base, measure(base)
+        changes = [[2 * (after[name] - before[name]) for name in before] for after in map(measure, self._effects)]
+        slopes = np.array(changes).T
+        self._solve = np.linalg.solve(slopes.T @ slopes + 0.004**2 * np.eye(len(_CONTROLS)), slopes.T)
+
+    def build(self, traits: Traits, rng: np.random.Generator) -> Figure:
+        """A body with the person's stature and, after one damped Gauss-Newton step, about their measures."""
+        phenotype = {
+            "gender": abs((traits.gender == "female") - rng.uniform(0, 0.15)),
+            "age": np.interp(traits.age, (1, 11, 19, 80), (0, 0.33, 0.67, 1)),
+            "weight": np.interp(traits.bmi, (16, 22, 33), (0.1, 0.55, 1)),
+            "muscle": rng.uniform(0.2, 0.75),
+            "height": rng.uniform(0.25, 0.5),
+            "proportions": rng.uniform(0.2, 0.8),
+            "cupsize": rng.uniform(0.3, 0.85),
+            "firmness": rng.uniform(0.4, 0.9),
+        } | dict(zip(("african", "asian", "caucasian"), rng.dirichlet([0.5] * 3), strict=True))
+        changes = {name: rng.uniform(-0.4, 0.4) for name in _VARIED}
+        changes |= dict.fromkeys(_LIMB_GIRTHS, np.interp(traits.bmi, (17, 35), (0.0, 0.9)))
+        figure = self._shape(phenotype, changes, traits.stature_m)
+        if not traits.measures:
+            return figure
+        errors = [traits.measures[name] - value for name, value in measure(figure).items()]
+        vertices, joints = figure.mesh.vertices, figure.joints
+        for amount, effect in zip(2 * np.clip(self._solve @ errors, -1.3, 1.3), self._effects, strict=True):
+            vertices += amount * (effect.mesh.vertices - self._base.mesh.vertices)
+            joints += amount * (effect.joints - self._base.joints)
+        return figure
+
+    def _shape(self, phenotype: dict[str, Any], changes: dict[str, float], stature_m: float) -> Figure:
+        model = self._model
+        rest = model(phenotype_kwargs=phenotype, local_changes_kwargs=changes)
+        vertices, joints = (rest[key][0].numpy().astype(float) for key in ("rest_vertices", "rest_bone_heads"))
+        heights = vertices[:SKIN_VERTICES, 2]
+        ground, scale = np.array([0, 0, heights.min()]), stature_m / np.ptp(heights)
+        return Figure(
+            Mesh((vertices - ground) * scale, self._faces),
+            np.full(len(self._faces), SKIN),
+            model.vertex_bone_indices.numpy().astype(np.int32),
+            model.vertex_bone_weights.numpy(),
+            (joints - ground) * scale,
+            list(model.bone_parents),
+            list(model.bone_labels),
+            stature_m,
+        )
+
+
+def measure(body: Figure) -> dict[str, float]:
+    """The breadths and depths of an unclothed body with its arms down, about where ANSUR II takes them."""
+    points = body.posed(walking(0.0, 0.0))[0][:SKIN_VERTICES]
+    trunk = body.share("Arm", "Hand", "Finger", "Thumb")[:SKIN_VERTICES] < 0.3
+    heights, stature = points[:, 2], body.stature_m
+
+    def extents(low: float, high: float, among: np.ndarray | bool = True) -> np.ndarray:
+        return np.ptp(points[among & (heights > low) & (heights < high)], axis=0)
+
+    hip, shoulder, neck = (body.joint(name)[2] for name in ("LeftUpLeg", "LeftArm", "Neck1"))
+    waist, hips = extents(0.59 * stature, 0.615 * stature, trunk), extents(hip - 0.09, hip + 0.02, trunk)
+    head = extents(stature - 0.085, stature)
+    throat = body.share("Head")[:SKIN_VERTICES] < 0.3
+    return {
+        "shoulder_breadth": extents(shoulder - 0.07, shoulder)[0],
+        "chest_depth": extents(0.70 * stature, 0.76 * stature, trunk)[1],
+        "waist_breadth": waist[0],
+        "waist_depth": waist[1],
+        "hip_breadth": hips[0],
+        "buttock_depth": hips[1],
+        "neck_girth": np.pi * extents(neck - 0.012, neck + 0.006, throat)[0],
+        "head_breadth": head[0],
+        "head_length": head[1],
+    }
