@@ -49,7 +49,7 @@ class Classifier:
         return self.model.voxels
 
     def score(self, points: ArrayLike, top_m: float | None = None) -> float:
-        """Positive for `classes[1]`. `points` is (n, 3); `top_m`, the height of the head's top, is found if not given."""
+        """Positive for `classes[1]`. `points` is (n, 3); `top_m`, the top of the head, is found if not given."""
         model = self.model
         cloud = np.require(points, np.float32, "CW")
         if cloud.ndim != 2 or cloud.shape[1] != 3:
@@ -59,7 +59,7 @@ class Classifier:
             top_m = estimate_top(cloud) if top_m is None else top_m
             cloud = normalise(cloud, top_m)
             score += model.stature_weight * (top_m - REFERENCE_STATURE_M)
-        return score + sum_trees(
+        return float(score) + sum_trees(
             self._features(cloud), model.splits, model.thresholds, model.missing_right, model.leaves
         )
 

@@ -38,7 +38,7 @@ class Features:
         _from_moments(self._moments(cloud), self._columns, cloud.total, values)
         if len(self._median_columns):
             deviations = values[self._median_columns]
-            median_deviations(*cloud[:5], self._median_faces, np.fmax(deviations, 0), deviations)
+            median_deviations(cloud.xyz, cloud.starts, cloud.slabs_below, self._median_faces, deviations)
             values[self._median_columns] = deviations
         return values
 

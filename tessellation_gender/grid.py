@@ -6,19 +6,18 @@ Every voxel is a block of whole cells of that grid, so no point is ever tested a
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, uint32
+from numba import njit, uint32, uint64
 
-_LOOKUP_STEPS = 2048
+_LOOKUP_STEPS = 16384
+_OUTSIDE = 2**24  # more than any number of cells
 
 
 class SortedCloud(NamedTuple):
-    """The points inside the grid, ordered by z slab, then y slab. Only slabs that hold a point are numbered."""
+    """The points inside the grid, ordered by cell. Only slabs that hold a point are numbered."""
 
-    xyz: np.ndarray  # float32 (3, n)
-    x_slabs: np.ndarray  # uint16 (n,)
-    row_starts: np.ndarray  # uint32: row z * shape[1] + y is xyz[:, row_starts[row] : row_starts[row + 1]]
-    shape: np.ndarray  # the number of slabs along x, y and z
-    slabs_below: np.ndarray  # uint32 (3, faces + 1): a face's index in this numbering
+    xyz: np.ndarray  # float32 (n, 3)
+    starts: np.ndarray  # uint32: cell c = (z * y_slabs + y) * x_slabs + x is xyz[starts[c] : starts[c + 1]]
+    slabs_below: np.ndarray  # uint32 (3, faces): a face's index in this numbering; the last column is the shape
     total: int  # finite points, inside the grid or not
 
 
@@ -31,85 +30,84 @@ class Grid:
         self.faces = np.empty(voxels.shape, np.uint32)
         self._edges = np.full((3, max(map(len, edges)) + 1), np.nan, np.float32)
         self._lookup = np.empty((3, _LOOKUP_STEPS), np.uint16)
-        self._ranges = np.array([(along[0], along[-1]) for along in edges], np.float32)
+        self._scales = np.array([(_LOOKUP_STEPS - 1) / (along[-1] - along[0]) for along in edges], np.float32)
         for axis, along in enumerate(edges):
             self.faces[..., axis] = np.searchsorted(along, half_open[..., axis])
             self._edges[axis, : len(along)] = along
-            # Entry i starts a little early, so that rounding never makes the search begin past its slab.
-            starts = along[0] + (np.arange(_LOOKUP_STEPS) - 0.5) * float(along[-1] - along[0]) / (_LOOKUP_STEPS - 1)
-            self._lookup[axis] = np.searchsorted(along[1:], starts)
+            # An entry starts a little early, so that rounding never makes a search begin past its answer.
+            starts = along[0] + (np.arange(_LOOKUP_STEPS) - 0.01) / self._scales[axis]
+            self._lookup[axis] = np.searchsorted(along, starts)
 
     def sort(self, points: np.ndarray) -> SortedCloud:
         """Sort contiguous float32 `points` (n, 3) into the grid."""
-        slabs = np.empty((len(points), 4), np.uint16)
-        inside = np.empty((len(points), 3), np.float32)
-        slabs_below = np.zeros(self._edges.shape, np.uint32)
-        count, total = _locate(points, self._edges, self._ranges, self._lookup, inside, slabs, slabs_below)
-        shape = slabs_below[:, -1].astype(np.int64)
-        xyz, x_slabs = np.empty((3, count), np.float32), np.empty(count, np.uint16)
-        row_starts = np.zeros(shape[1] * shape[2] + 2, np.uint32)
-        _counting_sort(inside, slabs, slabs_below, xyz, x_slabs, row_starts)
-        return SortedCloud(xyz, x_slabs, row_starts, shape, slabs_below, total)
+        passed = np.empty((3, len(points)), np.uint16)
+        slabs_below, offsets = np.zeros((2, *self._edges.shape), np.uint32)
+        cells = _locate(points, self._edges, self._scales, self._lookup, passed, slabs_below, offsets)
+        xyz, starts = np.empty_like(points), np.zeros(cells + 3, np.uint32)
+        total = _counting_sort(points, passed, offsets, xyz, starts)
+        return SortedCloud(xyz[: starts[cells]], starts, slabs_below, total)
 
 
 @njit(cache=True, nogil=True)
 def _locate(
     points: np.ndarray,
     edges: np.ndarray,
-    ranges: np.ndarray,
+    scales: np.ndarray,
     lookup: np.ndarray,
-    inside: np.ndarray,
-    slabs: np.ndarray,
+    passed: np.ndarray,
     slabs_below: np.ndarray,
-) -> tuple[int, int]:
-    """Find each point's slabs: a table gives the slab or one just before it. Returns points inside, and finite."""
-    count, total = 0, 0
-    (x0, x1), (y0, y1), (z0, z1) = (
-        (ranges[0, 0], ranges[0, 1]),
-        (ranges[1, 0], ranges[1, 1]),
-        (ranges[2, 0], ranges[2, 1]),
-    )
-    last = np.float32(_LOOKUP_STEPS - 1)
-    scales = (last / (x1 - x0), last / (y1 - y0), last / (z1 - z0))
+    offsets: np.ndarray,
+) -> int:
+    """Count the edges that each coordinate has `passed`, from a table's guess, and number the slabs that hold one.
+
+    A point's cell is then the sum of its three `offsets`. Returns the number of cells.
+    """
+    values = np.empty((3, len(points)), np.float32)
     for i in range(len(points)):
-        x, y, z = points[i, 0], points[i, 1], points[i, 2]
-        if not (x0 <= x < x1 and y0 <= y < y1 and z0 <= z < z1):
-            total += np.isfinite(x + y + z)
-            continue
-        for axis in range(3):
-            value = points[i, axis]
-            slab = lookup[axis, uint32((value - ranges[axis, 0]) * scales[axis])] + uint32(0)
-            while value >= edges[axis, slab + uint32(1)]:
-                slab += uint32(1)
-            inside[uint32(count), axis] = value
-            slabs[uint32(count), axis] = slab
-            slabs_below[axis, slab + uint32(1)] = 1
-        count += 1
+        values[0, i], values[1, i], values[2, i] = points[i, 0], points[i, 1], points[i, 2]
+    stride = 1
     for axis in range(3):
-        for face in range(1, slabs_below.shape[1]):
-            slabs_below[axis, face] += slabs_below[axis, face - 1]
-    return count, total + count
+        along, guesses, out, slabs = edges[axis], lookup[axis], passed[axis], offsets[axis]
+        first, scale = along[0], scales[axis]
+        for i in range(len(points)):
+            step = (values[axis, i] - first) * scale
+            step = step if step > np.float32(0) else np.float32(0)  # NaN too
+            out[i] = np.int32(step if step < np.float32(_LOOKUP_STEPS - 1) else np.float32(_LOOKUP_STEPS - 1))
+        for i in range(len(points)):
+            edge = uint64(guesses[out[i]])
+            while values[axis, i] >= along[edge]:
+                edge += uint64(1)
+            out[i], slabs[edge] = edge, 1
+        count = 0
+        for edge in range(len(along)):
+            occupied = edge > 0 and slabs[edge] > 0 and not np.isnan(along[edge])
+            slabs[edge] = count * stride if occupied else _OUTSIDE
+            count += occupied
+            slabs_below[axis, edge] = count
+        stride *= count
+    return stride
 
 
 @njit(cache=True, nogil=True)
 def _counting_sort(
-    points: np.ndarray,
-    slabs: np.ndarray,
-    slabs_below: np.ndarray,
-    xyz: np.ndarray,
-    x_slabs: np.ndarray,
-    row_starts: np.ndarray,
-) -> None:
-    rows = np.empty(len(x_slabs), np.uint32)
-    rows_per_layer = slabs_below[1, -1]
-    for i in range(len(rows)):
-        rows[i] = slabs_below[2, slabs[i, 2]] * rows_per_layer + slabs_below[1, slabs[i, 1]]
-        row_starts[rows[i] + uint32(2)] += 1
-    for row in range(2, len(row_starts)):
-        row_starts[row] += row_starts[row - 1]
-    for i in range(len(rows)):
-        place = row_starts[rows[i] + uint32(1)]
-        row_starts[rows[i] + uint32(1)] = place + uint32(1)
-        x_slabs[place] = slabs_below[0, slabs[i, 0]]
-        for axis in range(3):
-            xyz[axis, place] = points[i, axis]
+    points: np.ndarray, passed: np.ndarray, offsets: np.ndarray, xyz: np.ndarray, starts: np.ndarray
+) -> int:
+    """Points outside the grid go to an extra last cell. Returns how many points are finite."""
+    cells, last = np.empty(len(points), np.uint32), uint64(len(starts) - 3)
+    for i in range(len(points)):
+        cell = min(offsets[0, passed[0, i]] + offsets[1, passed[1, i]] + offsets[2, passed[2, i]], last)
+        cells[i] = cell
+        starts[cell + uint64(2)] += 1
+    before = 0
+    for cell in range(len(starts)):
+        before += starts[cell]
+        starts[cell] = before
+    for i in range(len(points)):
+        x, y, z, cursor = points[i, 0], points[i, 1], points[i, 2], cells[i] + uint64(1)
+        place = starts[cursor]
+        starts[cursor] = place + uint32(1)
+        xyz[place, 0], xyz[place, 1], xyz[place, 2] = x, y, z
+    total = np.int64(starts[last])
+    for i in range(total, len(points)):
+        total += np.isfinite(xyz[i, 0] + xyz[i, 1] + xyz[i, 2])
+    return total

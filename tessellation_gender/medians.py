@@ -1,76 +1,81 @@
-"""The one feature that needs a voxel's points themselves: their mean distance to the per-axis median."""
+"""The one feature that needs a voxel's points themselves: their mean distance to the per-axis median.
+
+Coordinates are in fixed point here, because minima and maxima vectorise for integers but not for floats.
+"""
 
 import numpy as np
-from numba import njit, uint64
+from numba import njit, uint32, uint64
+
+_UNITS_PER_M = np.float32(2**26)  # 15 nm; two points within 16 m of the origin differ by less than 2**31
+_CHUNK = 32  # runs are copied in whole chunks, which spares the vector loop its remainder
 
 
 @njit(cache=True, nogil=True)
 def median_deviations(
-    xyz: np.ndarray,
-    x_slabs: np.ndarray,
-    row_starts: np.ndarray,
-    shape: np.ndarray,
-    slabs_below: np.ndarray,
-    faces: np.ndarray,
-    counts: np.ndarray,
-    out: np.ndarray,
+    xyz: np.ndarray, starts: np.ndarray, slabs_below: np.ndarray, faces: np.ndarray, values: np.ndarray
 ) -> None:
-    """Fill `out` for the voxels with these `faces` and point `counts`, of a `SortedCloud`. A count of 0 is skipped."""
-    size = len(x_slabs) + 1
-    xs, ys, zs = np.empty(size, np.float32), np.empty(size, np.float32), np.empty(size, np.float32)
+    """Turn the point counts in `values` into the feature, for voxels with these `faces` in a `SortedCloud`."""
+    fixed = np.empty((6, len(xyz) + _CHUNK), np.int32)
+    for i in range(len(xyz)):
+        for axis in range(3):
+            fixed[axis, i] = np.int32(xyz[i, axis] * _UNITS_PER_M)
+    all_x, all_y, all_z, xs, ys, zs = fixed[0], fixed[1], fixed[2], fixed[3], fixed[4], fixed[5]
     for voxel in range(len(faces)):
-        if counts[voxel] == 0:
+        if np.isnan(values[voxel]):
             continue
-        middle = uint64(counts[voxel] / 2)
+        middle = uint64(values[voxel] / 2)
         x0, x1 = slabs_below[0, faces[voxel, 0, 0]], slabs_below[0, faces[voxel, 1, 0]]
-        y0, y1 = slabs_below[1, faces[voxel, 0, 1]], slabs_below[1, faces[voxel, 1, 1]]
         n = layer_start = layer_end = uint64(0)
         for z in range(slabs_below[2, faces[voxel, 0, 2]], slabs_below[2, faces[voxel, 1, 2]]):
             before = n
-            for i in range(row_starts[z * shape[1] + y0], row_starts[z * shape[1] + y1]):
-                xs[n], ys[n], zs[n] = xyz[0, i], xyz[1, i], xyz[2, i]
-                n += uint64(uint64(x_slabs[i] - x0) < uint64(x1 - x0))
+            for y in range(slabs_below[1, faces[voxel, 0, 1]], slabs_below[1, faces[voxel, 1, 1]]):
+                row = uint64((z * slabs_below[1, -1] + y) * slabs_below[0, -1])
+                first, length = starts[row + x0], starts[row + x1] - starts[row + x0]
+                for i in range((length + uint64(_CHUNK - 1)) // uint64(_CHUNK) * uint64(_CHUNK)):
+                    xs[n + i], ys[n + i], zs[n + i] = all_x[first + i], all_y[first + i], all_z[first + i]
+                n += length
             if before <= middle < n:  # the median z is in this layer
                 layer_start, layer_end = before, n
-        x, y = select(xs, uint64(0), n, middle), select(ys, uint64(0), n, middle)
-        out[voxel] = _mean_distance(xs, ys, zs, n, x, y, select(zs, layer_start, layer_end, middle - layer_start))
+        median = select(xs, uint64(0), n, middle), select(ys, uint64(0), n, middle)
+        median_z = select(zs, layer_start, layer_end, middle - layer_start)
+        values[voxel] = _mean_distance(xs, ys, zs, n, median[0], median[1], median_z) / _UNITS_PER_M
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def select(values: np.ndarray, start: int, end: int, rank: int) -> float:
-    """Element `rank` of the sorted finite `values[start:end]`, found by counting, which vectorises as sorting can't.
+@njit(cache=True, nogil=True, error_model="numpy")
+def select(values: np.ndarray, start: int, end: int, rank: int) -> int:
+    """Element `rank` of the sorted int32 `values[start:end]`, found by counting, which vectorises as sorting can't.
 
     The answer stays between two of the values. Each pass counts those up to a guess, and moves one of the two.
     """
-    low = high = values[start]
+    least = most = values[start]
     for i in range(start, end):
-        low, high = min(low, values[i]), max(high, values[i])
+        least, most = min(least, values[i]), max(most, values[i])
+    low, high, wanted = np.int64(least), np.int64(most), np.int64(rank)
     under_low, up_to_high, passes = 0, np.int64(end - start), 0
     while low < high:
         passes += 1
-        share = (rank + 0.5 - under_low) / (up_to_high - under_low) if passes % 4 else 0.5
-        guess = np.float32(low + (high - low) * share)
-        guess = guess if low <= guess < high else low
-        count, below, above = np.int32(0), low, high
+        share = (wanted + 0.5 - under_low) / (up_to_high - under_low) if passes % 8 else 0.5
+        past_guess = low + np.int64((high - low) * share) + 1
+        count, nearest_above, nearest_below = uint32(0), uint32(2**32 - 1), uint32(0)
         for i in range(start, end):
-            count = np.int32(count + np.int32(values[i] <= guess))
-            below = max(below, values[i] if values[i] <= guess else low)
-            above = min(above, high if values[i] <= guess else values[i])
-        if count > np.int64(rank):
-            high, up_to_high = below, count
-            if count == np.int64(rank) + 1:
-                return below
+            offset = uint32(values[i] - past_guess)  # wraps round for those up to the guess
+            count = uint32(count + uint32(offset >> uint32(31)))
+            nearest_above, nearest_below = min(nearest_above, offset), max(nearest_below, offset)
+        if count >= wanted + 1:
+            high, up_to_high = past_guess + nearest_below - 2**32, np.int64(count)
         else:
-            low, under_low = above, count
-            if count == np.int64(rank):
-                return above
+            low, under_low = past_guess + nearest_above, np.int64(count)
+        if up_to_high == wanted + 1:
+            return high
+        if under_low == wanted:
+            return low
     return low
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _mean_distance(xs: np.ndarray, ys: np.ndarray, zs: np.ndarray, n: int, x: float, y: float, z: float) -> float:
+def _mean_distance(xs: np.ndarray, ys: np.ndarray, zs: np.ndarray, n: int, x: int, y: int, z: int) -> float:
     total = np.float32(0.0)
     for i in range(n):
-        dx, dy, dz = xs[i] - x, ys[i] - y, zs[i] - z
+        dx, dy, dz = np.float32(np.int32(xs[i] - x)), np.float32(np.int32(ys[i] - y)), np.float32(np.int32(zs[i] - z))
         total += np.sqrt(dx * dx + dy * dy + dz * dz)
     return total / n

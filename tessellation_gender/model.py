@@ -13,7 +13,7 @@ from tessellation_gender.features import NAMES
 
 KIND, VERSION = "tessellation_gender", 1
 MAX_FILE_MB = 64
-MAX_FACES = 1024  # distinct face positions along an axis; the sweep's table grows with their square
+MAX_FACES = 120  # distinct face positions along an axis; the grid grows with their cube
 MAX_DEPTH = 6
 
 

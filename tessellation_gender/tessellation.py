@@ -44,6 +44,15 @@ def regular_grid(size: ArrayLike, bounds: ArrayLike = BOUNDS, shifted: bool = Fa
     return np.round(np.stack([corners, corners + size], axis=1), 6).astype(np.float32)
 
 
+def blocks(*axes: tuple[ArrayLike, Iterable[int]]) -> np.ndarray:
+    """Every box of whole cells in an uneven grid. Each axis gives its faces, and how many cells a box may span."""
+    intervals = []
+    for faces, spans in axes:
+        along = np.round(np.asarray(faces, float), 6)
+        intervals.append([pair for span in spans for pair in zip(along[:-span], along[span:], strict=True)])
+    return np.array(list(itertools.product(*intervals)), np.float32).transpose(0, 2, 1)
+
+
 def distinct_voxels(sets: Iterable[np.ndarray]) -> np.ndarray:
     """The union of voxel sets."""
     return np.unique(np.concatenate(list(sets)), axis=0)
