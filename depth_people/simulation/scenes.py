@@ -84,7 +84,7 @@ def portraits(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Sho
 
 def sequence(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot]:
     """A recording at 15 Hz of three or four adults who walk from side to side, cross, and step round each other."""
-    count = rng.integers(3, 5)
+    count, unit = rng.integers(3, 5), int(rng.integers(2**32))
     subjects, room = [cast.subject(rng) for _ in range(count)], Room(rng, least_size_m=6.5)
     slope = 0.75 * np.tan(rig.half_view)
     lanes = np.mgrid[2.1:4.9:0.2, -1.1:1.1:0.08].reshape(2, -1).T
@@ -115,7 +115,7 @@ def sequence(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot
                 subjects, phases, pace, positions, velocities, strict=True
             )
         ]
-        yield shoot(rig, room, actors, rng)
+        yield shoot(rig, room, actors, rng, unit)
 
 
 KINDS = {"rooms": rooms, "portraits": portraits, "sequence": sequence}

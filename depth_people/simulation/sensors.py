@@ -24,8 +24,11 @@ def draw_camera(sensor: str, rng: np.random.Generator) -> Camera:
     return Camera(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
 
 
-def sense(canvas: Canvas, sensor: str, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """The uint16 millimetre image that the sensor would report, and the surface id under each reading."""
+def sense(canvas: Canvas, sensor: str, unit: np.random.Generator, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The uint16 millimetre image that the sensor would report, and the surface id under each reading.
+
+    `unit` draws the quirks of one device, and `rng` the noise of one frame.
+    """
     depth_mm, surface = np.zeros(canvas.surface.shape, np.uint16), np.zeros_like(canvas.surface)
     left, top, width, height = cv2.boundingRect((canvas.surface > 0).view(np.uint8))
     window = np.s_[max(top - 8, 0) : top + height + 8, max(left - 8, 0) : left + width + 8]
@@ -34,14 +37,14 @@ def sense(canvas: Canvas, sensor: str, rng: np.random.Generator) -> tuple[np.nda
     if sensor == "kinect_v2":
         rows, columns = np.ogrid[: canvas.camera.height, : canvas.camera.width]
         off_axis = np.float32((columns - canvas.camera.cx) ** 2 + (rows - canvas.camera.cy) ** 2)[window] / focal**2
-        inverse, seen, valid = _time_of_flight(*view, reflectance, focal, off_axis, rng)
+        inverse, seen, valid = _time_of_flight(*view, reflectance, focal, off_axis, unit, rng)
     else:
-        inverse, seen, valid = _triangulation(*view, reflectance, focal, sensor == "stereo", rng)
-    valid &= (seen > 0) & (inverse < 1 / 0.45) & (inverse > 1 / rng.choice([4.5, 8, 10], p=[0.1, 0.4, 0.5]))
+        inverse, seen, valid = _triangulation(*view, reflectance, focal, sensor == "stereo", unit, rng)
+    valid &= (seen > 0) & (inverse < 1 / 0.45) & (inverse > 1 / unit.choice([4.5, 8, 10], p=[0.1, 0.4, 0.5]))
     depth_mm[window] = valid * (1000 / np.maximum(inverse, 0.05) + 0.5)
     surface[window] = seen * valid
-    if sensor.startswith("kinect_v1") and rng.random() < 0.5:  # registration to colour leaves a blind border
-        border = (rng.random(4) * 0.07 * canvas.camera.width).astype(int) + 1
+    if sensor.startswith("kinect_v1") and unit.random() < 0.5:  # registration to colour leaves a blind border
+        border = (unit.random(4) * 0.07 * canvas.camera.width).astype(int) + 1
         for image in (depth_mm, surface):
             image[: border[0]] = image[-border[1] // 3 :] = image[:, : border[2]] = image[:, -border[3] :] = 0
     return depth_mm, surface
@@ -53,25 +56,26 @@ def _triangulation(
     reflectance: np.ndarray,
     focal: float,
     stereo: bool,
+    unit: np.random.Generator,
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Block matching: fat, ragged outlines, shadows, patchy holes, and noise and steps in disparity."""
     block, shape = focal / 570, inverse.shape  # the matcher's pixel, in the image's pixels
-    ragged = rng.uniform(0.5, 1.5) * block * (1.5 if stereo else 1)
+    ragged = unit.uniform(0.5, 1.5) * block * (1.5 if stereo else 1)
     shift_u, shift_v = (ragged * _noise(shape, 5 * block, rng) for _ in range(2))
-    fatten = rng.uniform(0, 5 if stereo else 2.5) * block
+    fatten = unit.uniform(0, 5 if stereo else 2.5) * block
     inverse, surface = _resample(inverse, surface, shift_u, shift_v, fatten)
     facing, edge = _facing(inverse, focal)
-    signal = reflectance[surface] * facing * inverse * rng.uniform(30, 160) * (4 if stereo else 1)
+    signal = reflectance[surface] * facing * inverse * unit.uniform(30, 160) * (4 if stereo else 1)
     valid = signal * np.exp(0.6 * _noise(shape, 9 * block, rng)) > 1
-    valid &= ~(edge & (_noise(shape, 14 * block, rng) > rng.uniform(-0.3, 2)))
-    for turns in {rng.choice([0, 2]), rng.integers(4)}:  # the projector's shadow, then that of registration
-        baseline = rng.uniform(0.15, 1.0) * BASELINE_M * (0.3 if turns % 2 or stereo else 1)
+    valid &= ~(edge & (_noise(shape, 14 * block, rng) > unit.uniform(-0.3, 2)))
+    for turns in {unit.choice([0, 2]), unit.integers(4)}:  # the projector's shadow, then that of registration
+        baseline = unit.uniform(0.15, 1.0) * BASELINE_M * (0.3 if turns % 2 or stereo else 1)
         valid &= np.rot90(_lit(np.ascontiguousarray(np.rot90(inverse, turns)), baseline * focal), -turns)
     if stereo:
-        inverse = cv2.GaussianBlur(inverse, (0, 0), rng.uniform(1, 6) * block)
-        return inverse + rng.uniform(0.001, 0.007) * _noise(shape, rng.uniform(12, 30) * block, rng), surface, valid
-    inverse = inverse + DISPARITY_STEP * rng.uniform(0.3, 0.6) * _noise(shape, 4 * block, rng)
+        inverse = cv2.GaussianBlur(inverse, (0, 0), unit.uniform(1, 6) * block)
+        return inverse + unit.uniform(0.001, 0.007) * _noise(shape, unit.uniform(12, 30) * block, rng), surface, valid
+    inverse = inverse + DISPARITY_STEP * unit.uniform(0.3, 0.6) * _noise(shape, 4 * block, rng)
     return np.rint(inverse / DISPARITY_STEP) * DISPARITY_STEP, surface, valid
 
 
@@ -81,19 +85,20 @@ def _time_of_flight(
     reflectance: np.ndarray,
     focal: float,
     off_axis: np.ndarray,
+    unit: np.random.Generator,
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Noise and speckled loss where little light returns (dark, far, oblique, in a corner), and flying pixels."""
     shape = inverse.shape
     facing, edge = _facing(inverse, focal)
-    falloff = np.exp(-rng.uniform(2, 9) * off_axis**2)
-    signal = reflectance[surface] * facing * inverse**2 * falloff * rng.uniform(150, 900) + 1e-3
+    falloff = np.exp(-unit.uniform(2, 9) * off_axis**2)
+    signal = reflectance[surface] * facing * inverse**2 * falloff * unit.uniform(150, 900) + 1e-3
     speckle = _noise(shape, 1, rng)
     valid = signal * np.exp(0.4 * speckle) > 1
-    flying = edge & (speckle > rng.uniform(0, 2))
-    valid &= ~(edge & (speckle < rng.uniform(-2, 1)))
+    flying = edge & (speckle > unit.uniform(0, 2))
+    valid &= ~(edge & (speckle < unit.uniform(-2, 1)))
     inverse = np.where(flying, cv2.blur(inverse, (3, 3)), inverse)
-    error_m = (0.001 + rng.uniform(0.01, 0.03) / np.sqrt(signal + 1)) * _noise(shape, 1, rng)
+    error_m = (0.001 + unit.uniform(0.01, 0.03) / np.sqrt(signal + 1)) * _noise(shape, 1, rng)
     return inverse - error_m * inverse**2, surface, valid
 
 

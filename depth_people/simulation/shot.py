@@ -45,14 +45,15 @@ class Shot:
     subjects: list[dict[str, Any]]  # the rows of subjects.csv
 
 
-def shoot(rig: Rig, room: Room | None, actors: list[Actor], rng: np.random.Generator) -> Shot:
+def shoot(rig: Rig, room: Room | None, actors: list[Actor], rng: np.random.Generator, unit: int | None = None) -> Shot:
+    """Frames that share a `unit` come from one device; without one, each is from another."""
     canvas = Canvas(rig.camera, rig.floor)
     meshes = [actor.subject.placed(actor.pose, actor.x, actor.y, actor.heading) for actor in actors]
     for instance, (actor, mesh) in enumerate(zip(actors, meshes, strict=True), 1):
         actor.subject.draw(canvas, mesh, instance)
     if room:
         room.draw(canvas)
-    depth_mm, surface = sense(canvas, rig.sensor, rng)
+    depth_mm, surface = sense(canvas, rig.sensor, rng if unit is None else np.random.default_rng(unit), rng)
     shot = Shot(depth_mm, np.uint8(canvas.part).take(surface), np.uint8(canvas.instance).take(surface), [], [])
     for instance, (actor, mesh) in enumerate(zip(actors, meshes, strict=True), 1):
         head, outline = map(canvas.to_optical, actor.subject.landmarks(mesh))

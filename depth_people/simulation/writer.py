@@ -34,5 +34,5 @@ def write_scene(folder: Path, kind: str, frames: int, seed: list[int], sensor: s
     floor = {"plane": rig.floor.plane, "height_m": rig.floor.height_m, "pitch_down_deg": rig.floor.pitch_down_deg}
     described = asdict(rig.camera) | {"floor": floor, "sensor": rig.sensor, "simulated": kind}
     if kind == "sequence":
-        described["rate_hz"] = RATE_HZ
+        described["fps"] = RATE_HZ
     (folder / "camera.json").write_text(json.dumps(described, indent=1))
