@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from depth_people.runtime import provide_numba_cache
+
 if TYPE_CHECKING:
     from depth_people.pipeline import Pipeline
     from depth_people.result import Person, Result
@@ -20,6 +22,8 @@ _MODULES = {
     "Result": "result",
     "Settings": "settings",
 }
+
+provide_numba_cache()
 
 
 def __getattr__(name: str) -> Any:

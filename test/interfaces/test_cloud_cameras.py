@@ -1,0 +1,57 @@
+import cv2
+import forms
+import numpy as np
+import pytest
+from forms import KINECT, SMALL
+
+from depth_people.io.projection import Projector
+from depth_people.scene.camera import Camera
+
+
+def project(projector, points):
+    return projector.depth(list(np.moveaxis(points, 2, 0)))
+
+
+@pytest.mark.parametrize("layout", [lambda points: points, forms.unorganised])
+def test_the_camera_stays_while_it_fits_and_follows_a_new_resolution(layout):
+    projector = Projector()
+    _, first = project(projector, layout(forms.points_of(forms.room(seed=1), SMALL)))
+    partial = forms.room(seed=2)
+    partial[:, 40:] = 0
+    depth, second = project(projector, layout(forms.points_of(partial, SMALL)))
+    assert second is first
+    np.testing.assert_array_equal(depth, partial)
+    assert project(projector, layout(forms.points_of(forms.room(KINECT), KINECT)))[1] == KINECT
+
+
+def test_a_covered_sensor_gives_an_empty_frame_once_the_camera_is_known():
+    projector, points = Projector(), forms.points_of(forms.room(), SMALL)
+    project(projector, points)
+    depth, camera = project(projector, points * np.nan)
+    assert camera == SMALL and not depth.any()
+
+
+@pytest.mark.parametrize("centre", [(79.0, 63.0), (80.0, 64.0), (70.3, 60.8)])
+def test_an_unorganised_cloud_loses_no_point_wherever_its_centre_is(centre):
+    camera = Camera(160, 128, 140.0, 140.0, *centre)
+    depth, _ = project(Projector(), forms.unorganised(forms.points_of(forms.room(), camera)))
+    np.testing.assert_array_equal(np.sort(depth[depth > 0]), np.sort(forms.room()[forms.room() > 0]))
+
+
+def test_a_cloud_organised_by_distorted_pixels_is_projected_without_holes():
+    pixels = np.indices((480, 640))[::-1].reshape(2, -1).T.astype(np.float32)
+    matrix = np.array([[500, 0, 320], [0, 500, 240], [0, 0, 1.0]])
+    slopes = cv2.undistortPoints(pixels[:, None], matrix, np.array([-0.25, 0.08, 0, 0])).reshape(480, 640, 2)
+    z = 3 / (1 + 0.4 * slopes[..., :1])  # the wall z + 0.4 x = 3
+    depth, camera = project(Projector(), np.dstack([slopes * z, z]))
+    middle = forms.points_of(depth, camera)[
+        camera.height // 8 : -camera.height // 8, camera.width // 8 : -camera.width // 8
+    ]
+    np.testing.assert_allclose(middle[..., 2] + 0.4 * middle[..., 0], 3, atol=0.01)
+    assert 350 < camera.fx < 550
+
+
+def test_a_cloud_in_the_robots_base_frame_is_refused(shared):
+    depth = cv2.imread(str(shared / "real/pcl_five_people/depth/0000.png"), cv2.IMREAD_UNCHANGED)
+    with pytest.raises(ValueError, match="give it in the sensor's frame"):
+        project(Projector(), forms.points_of(depth, KINECT, body_axes=True) + np.array([0, 0, 1.3]))
