@@ -1,0 +1,69 @@
+# Every target makes the virtual environment that it needs. None needs ROS; for a robot see docs/install.md.
+PYTHON ?= python3
+OLDEST_PYTHON ?= python3.10
+NEWEST_PYTHON ?= python3.14
+VENV ?= .venv
+PIP = -m pip install --quiet
+PYTEST = -m pytest -q -ra $(PYTEST_ARGS)
+
+# The ROS wheels must not see a sourced ROS, and their traffic stays on this machine.
+unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH RMW_IMPLEMENTATION ROS_DISTRO
+export ROS_AUTOMATIC_DISCOVERY_RANGE = LOCALHOST
+
+.PHONY: demo ros-demo test test-oldest test-newest lint bench soak demo-bag clean
+
+demo: $(VENV)/installed
+	$(VENV)/bin/depth-people demo --overwrite
+
+ros-demo: $(VENV)-ros/installed
+	$(VENV)-ros/bin/python -m depth_people.ros.demo config
+
+test: lint
+	$(VENV)-ros/bin/python $(PYTEST)
+
+lint: $(VENV)-ros/development
+	$(VENV)-ros/bin/ruff check .
+	$(VENV)-ros/bin/ruff format --check .
+	$(VENV)-ros/bin/mypy
+
+test-oldest: $(VENV)-oldest/installed
+	NUMBA_CACHE_DIR=$(abspath $(<D))/numba $(<D)/bin/python $(PYTEST) -p no:cacheprovider
+
+# Also the run in which every kernel checks its indices.
+test-newest: $(VENV)-newest/installed
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(abspath $(<D))/numba $(<D)/bin/python $(PYTEST) -p no:cacheprovider
+
+bench: $(VENV)-ros/development
+	$(VENV)-ros/bin/python -m benchmarks
+
+soak: $(VENV)-ros/installed
+	$(VENV)-ros/bin/python -m benchmarks.soak
+
+clean:
+	rm -rf $(VENV) $(VENV)-ros $(VENV)-oldest $(VENV)-newest build dist out *.egg-info
+
+$(VENV)/installed: setup.py requirements/pins.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP) -c requirements/pins.txt -e .
+	touch $@
+
+$(VENV)-ros/installed: setup.py requirements/pins.txt requirements/ros-wheels.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP) -c requirements/pins.txt -r requirements/ros-wheels.txt -e .
+	$(@D)/bin/python test/ros/build_interfaces.py
+	touch $@
+
+$(VENV)-ros/development: $(VENV)-ros/installed requirements/development.txt
+	$(@D)/bin/python $(PIP) -c requirements/pins.txt -r requirements/development.txt -e '.[test]'
+	$(@D)/bin/python $(PIP) --no-deps anny==0.6.2
+	touch $@
+
+$(VENV)-oldest/installed: setup.py requirements/oldest.txt
+	$(OLDEST_PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP) -r requirements/oldest.txt -e '.[test]'
+	touch $@
+
+$(VENV)-newest/installed: setup.py requirements/newest.txt
+	$(NEWEST_PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP) -r requirements/newest.txt -e '.[test]'
+	touch $@
