@@ -24,9 +24,14 @@ _CONTROLS = (
     "measure-neck-circ-incr",
     "head-scale-horiz-incr",
     "head-scale-depth-incr",
+    "measure-upperarm-circ-incr",
+    "l-lowerarm-muscle-incr r-lowerarm-muscle-incr l-lowerarm-fat-incr r-lowerarm-fat-incr",
+    "measure-thigh-circ-incr",
+    "upperlegs-height-incr",
+    "measure-neck-height-incr",
 )
 _LIMB_GIRTHS = ("measure-upperarm-circ-incr", "measure-thigh-circ-incr", "l-lowerarm-fat-incr", "r-lowerarm-fat-incr")
-_VARIED = ("measure-neck-height-incr", "neck-trans-forward", "head-scale-vert-incr", "upperlegs-height-incr")
+_VARIED = ("neck-trans-forward", "head-scale-vert-incr", "torso-vshape-incr", "breast-trans-up", "hip-waist-up")
 
 
 class Bodies:
@@ -45,14 +50,16 @@ class Bodies:
         self._faces = faces[faces.max(axis=1) < SKIN_VERTICES]
         mean = {"gender": 0.5, "age": 0.7}
         base = self._shape(mean, {}, 1.7)
-        self._effects = [self._shape(mean, {name: 0.5}, 1.7) for name in _CONTROLS]
-        self._base, before = base, measure(base)
-        changes = [[2 * (after[name] - before[name]) for name in before] for after in map(measure, self._effects)]
+        effects = [self._shape(mean, dict.fromkeys(names.split(), 0.5), 1.7) for names in _CONTROLS]
+        self._vertex_slopes = np.array([2 * (effect.mesh.vertices - base.mesh.vertices) for effect in effects])
+        self._joint_slopes = np.array([2 * (effect.joints - base.joints) for effect in effects])
+        before = measure(base)
+        changes = [[2 * (after[name] - before[name]) for name in before] for after in map(measure, effects)]
         slopes = np.array(changes).T
         self._solve = np.linalg.solve(slopes.T @ slopes + 0.004**2 * np.eye(len(_CONTROLS)), slopes.T)
 
     def build(self, traits: Traits, rng: np.random.Generator) -> Figure:
-        """A body with the person's stature and, after one damped Gauss-Newton step, about their measures."""
+        """A body with the person's stature and, after two damped Gauss-Newton steps, about their measures."""
         phenotype = {
             "gender": abs((traits.gender == "female") - rng.uniform(0, 0.15)),
             "age": np.interp(traits.age, (1, 11, 19, 80), (0, 0.33, 0.67, 1)),
@@ -60,7 +67,7 @@ class Bodies:
             "muscle": rng.uniform(0.2, 0.75),
             "height": rng.uniform(0.25, 0.5),
             "proportions": rng.uniform(0.2, 0.8),
-            "cupsize": rng.uniform(0.3, 0.85),
+            "cupsize": rng.uniform(0.35, 0.9),
             "firmness": rng.uniform(0.4, 0.9),
         } | dict(zip(("african", "asian", "caucasian"), rng.dirichlet([0.5] * 3), strict=True))
         changes = {name: rng.uniform(-0.4, 0.4) for name in _VARIED}
@@ -68,11 +75,12 @@ class Bodies:
         figure = self._shape(phenotype, changes, traits.stature_m)
         if not traits.measures:
             return figure
-        errors = [traits.measures[name] - value for name, value in measure(figure).items()]
         vertices, joints = figure.mesh.vertices, figure.joints
-        for amount, effect in zip(2 * np.clip(self._solve @ errors, -1.3, 1.3), self._effects, strict=True):
-            vertices += amount * (effect.mesh.vertices - self._base.mesh.vertices)
-            joints += amount * (effect.joints - self._base.joints)
+        for limit in (1.3, 0.6):
+            errors = [traits.measures[name] - value for name, value in measure(figure).items()]
+            amounts = np.clip(self._solve @ errors, -limit, limit)
+            vertices += np.tensordot(amounts, self._vertex_slopes, 1)
+            joints += np.tensordot(amounts, self._joint_slopes, 1)
         return figure
 
     def _shape(self, phenotype: dict[str, Any], changes: dict[str, float], stature_m: float) -> Figure:
@@ -94,7 +102,7 @@ class Bodies:
 
 
 def measure(body: Figure) -> dict[str, float]:
-    """The breadths and depths of an unclothed body with its arms down, about where ANSUR II takes them."""
+    """The breadths, depths and girths of an unclothed body with its arms down, about where ANSUR II takes them."""
     points = body.posed(walking(0.0, 0.0))[0][:SKIN_VERTICES]
     trunk = body.share("Arm", "Hand", "Finger", "Thumb")[:SKIN_VERTICES] < 0.3
     heights, stature = points[:, 2], body.stature_m
@@ -116,4 +124,18 @@ def measure(body: Figure) -> dict[str, float]:
         "neck_girth": np.pi * extents(neck - 0.012, neck + 0.006, throat)[0],
         "head_breadth": head[0],
         "head_length": head[1],
+        "biceps_girth": _girth(body, "LeftArm", "LeftForeArm", 0.6),
+        "forearm_girth": _girth(body, "LeftForeArm", "LeftHand", 0.25),
+        "thigh_girth": _girth(body, "LeftUpLeg", "LeftLeg", 0.35),
+        "hip_height": hip,
+        "shoulder_drop": stature - heights[np.abs(points[:, 0] - body.joint("LeftArm")[0] - 0.005) < 0.01].max(),
     }
+
+
+def _girth(body: Figure, bone: str, end: str, share: float) -> float:
+    """Round a limb, this share of the way along its bone."""
+    skin = body.mesh.vertices[:SKIN_VERTICES][body.share(bone)[:SKIN_VERTICES] > 0.5] - body.joint(bone)
+    axis = body.joint(end) - body.joint(bone)
+    along = skin @ axis / (axis @ axis)
+    ring = (skin - along[:, None] * axis)[np.abs(along - share) < 0.09]
+    return float(2 * np.pi * np.linalg.norm(ring - ring.mean(axis=0), axis=1).mean())

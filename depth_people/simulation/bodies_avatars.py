@@ -8,6 +8,7 @@ import numpy as np
 from depth_people.simulation.figure import HAIR, TOP, Figure
 from depth_people.simulation.mesh import Mesh
 from depth_people.simulation.population import Traits
+from depth_people.simulation.wardrobe_extras import with_extras
 
 
 class Avatars:
@@ -35,7 +36,7 @@ class Avatars:
                 / height
             )
 
-        return Figure(
+        figure = Figure(
             Mesh(scaled(vertices), faces),
             np.where(vertices[faces[:, 0], 2] > height - 0.07, HAIR, TOP),
             avatar["skin_index"].astype(np.int32),
@@ -46,3 +47,5 @@ class Avatars:
             traits.stature_m,
             {"subject": row["character"]},
         )
+        trunk = np.flatnonzero(figure.share("Arm", "Hand") < 0.3)
+        return with_extras(figure, np.flatnonzero(avatar["head"])[::4], trunk, rng)

@@ -21,6 +21,11 @@ _MEASURES = {
         "neck_girth": (0.333, 0.077, 0.0040, 0.012),
         "head_breadth": (0.148, 0.012, 0.0003, 0.005),
         "head_length": (0.193, 0.040, 0.0004, 0.007),
+        "biceps_girth": (0.309, 0.097, 0.0076, 0.014),
+        "forearm_girth": (0.269, 0.091, 0.0039, 0.010),
+        "thigh_girth": (0.626, 0.235, 0.0137, 0.023),
+        "hip_height": (0.888, 0.597, 0.0002, 0.023),
+        "shoulder_drop": (0.303, 0.123, -0.0008, 0.013),
     },
     "male": {
         "shoulder_breadth": (0.484, 0.148, 0.0067, 0.015),
@@ -32,6 +37,11 @@ _MEASURES = {
         "neck_girth": (0.380, 0.073, 0.0051, 0.015),
         "head_breadth": (0.153, 0.006, 0.0005, 0.005),
         "head_length": (0.196, 0.038, 0.0004, 0.006),
+        "biceps_girth": (0.334, 0.096, 0.0070, 0.019),
+        "forearm_girth": (0.294, 0.096, 0.0041, 0.013),
+        "thigh_girth": (0.579, 0.216, 0.0128, 0.023),
+        "hip_height": (0.869, 0.610, -0.0007, 0.026),
+        "shoulder_drop": (0.313, 0.108, -0.0013, 0.015),
     },
 }
 
@@ -46,14 +56,14 @@ class Traits:
 
 
 def draw_traits(rng: np.random.Generator, child: bool = False) -> Traits:
-    """One person. Both surveys are of heavy, fairly short populations, so half of the adults are slimmer and taller."""
+    """One person. Both surveys are of heavy, fairly short populations, so most adults are made slimmer and taller."""
     gender = str(rng.choice(["female", "male"]))
     if child:  # NHANES: 1.06 m at four years, 1.55 m at twelve
         age = rng.uniform(4, 12)
         return Traits(gender, age, (1.06 + 0.062 * (age - 4)) * rng.normal(1, 0.05), rng.uniform(15, 21), {})
     stature_mean, stature_sd, bmi_mean, bmi_sd = _SURVEYS[gender][int(rng.random() < 0.25)]
     stature, bmi = rng.normal(stature_mean, stature_sd), np.exp(rng.normal(bmi_mean, bmi_sd))
-    if rng.random() < 0.5:
+    if rng.random() < 0.65:
         stature, bmi = stature + 0.03, bmi * 0.85
     bmi = float(np.clip(bmi, 17, 42))
     measures = {
