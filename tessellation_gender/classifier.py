@@ -51,7 +51,7 @@ class Classifier:
     def score(self, points: ArrayLike, top_m: float | None = None) -> float:
         """Positive for `classes[1]`. `points` is (n, 3); `top_m`, the top of the head, is found if not given."""
         model = self.model
-        cloud = np.require(points, np.float32, "CW")
+        cloud = np.require(points, np.float32, ["C", "W"])
         if cloud.ndim != 2 or cloud.shape[1] != 3:
             raise ValueError(f"points must have the shape (n, 3), not {cloud.shape}")
         score = model.bias

@@ -6,7 +6,8 @@ Every voxel is a block of whole cells of that grid, so no point is ever tested a
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, uint32, uint64
+from numba import njit
+from numpy import uint32, uint64
 
 _LOOKUP_STEPS = 16384
 _OUTSIDE = 2**24  # more than any number of cells
@@ -79,11 +80,11 @@ def _locate(
                 edge += uint64(1)
             out[i], slabs[edge] = edge, 1
         count = 0
-        for edge in range(len(along)):
-            occupied = edge > 0 and slabs[edge] > 0 and not np.isnan(along[edge])
-            slabs[edge] = count * stride if occupied else _OUTSIDE
-            count += occupied
-            slabs_below[axis, edge] = count
+        for face in range(len(along)):
+            occupied = face > 0 and slabs[face] > 0 and not np.isnan(along[face])
+            slabs[face] = count * stride if occupied else _OUTSIDE
+            count += int(occupied)
+            slabs_below[axis, face] = count
         stride *= count
     return stride
 
@@ -110,4 +111,4 @@ def _counting_sort(
     total = np.int64(starts[last])
     for i in range(total, len(points)):
         total += np.isfinite(xyz[i, 0] + xyz[i, 1] + xyz[i, 2])
-    return total
+    return int(total)

@@ -43,7 +43,7 @@ def convert(text: bytes) -> Model:
         return _model(yaml.load(text.replace(b"%YAML:", b"#", 1), yaml.BaseLoader), provenance)
     except KeyError as error:
         raise ValueError(f"not a tessellation model in OpenCV YAML: it lacks {error}") from error
-    except (yaml.YAMLError, TypeError, IndexError, ValueError, OverflowError) as error:
+    except (yaml.YAMLError, TypeError, IndexError, ValueError, OverflowError, RecursionError) as error:
         raise ValueError(f"not a tessellation model in OpenCV YAML: {' '.join(str(error).split())}") from error
 
 

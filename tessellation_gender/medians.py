@@ -4,7 +4,8 @@ Coordinates are in fixed point here, because minima and maxima vectorise for int
 """
 
 import numpy as np
-from numba import njit, uint32, uint64
+from numba import njit
+from numpy import uint32, uint64
 
 _UNITS_PER_M = np.float32(2**26)  # 15 nm; two points within 16 m of the origin differ by less than 2**31
 _CHUNK = 32  # runs are copied in whole chunks, which spares the vector loop its remainder
@@ -42,7 +43,7 @@ def median_deviations(
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def select(values: np.ndarray, start: int, end: int, rank: int) -> int:
+def select(values: np.ndarray, start: np.uint64, end: np.uint64, rank: np.uint64) -> np.int64:
     """Element `rank` of the sorted int32 `values[start:end]`, found by counting, which vectorises as sorting can't.
 
     The answer stays between two of the values. Each pass counts those up to a guess, and moves one of the two.
@@ -51,7 +52,7 @@ def select(values: np.ndarray, start: int, end: int, rank: int) -> int:
     for i in range(start, end):
         least, most = min(least, values[i]), max(most, values[i])
     low, high, wanted = np.int64(least), np.int64(most), np.int64(rank)
-    under_low, up_to_high, passes = 0, np.int64(end - start), 0
+    under_low, up_to_high, passes = np.int64(0), np.int64(end - start), 0
     while low < high:
         passes += 1
         share = (wanted + 0.5 - under_low) / (up_to_high - under_low) if passes % 8 else 0.5
@@ -73,7 +74,9 @@ def select(values: np.ndarray, start: int, end: int, rank: int) -> int:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _mean_distance(xs: np.ndarray, ys: np.ndarray, zs: np.ndarray, n: int, x: int, y: int, z: int) -> float:
+def _mean_distance(
+    xs: np.ndarray, ys: np.ndarray, zs: np.ndarray, n: np.uint64, x: np.int64, y: np.int64, z: np.int64
+) -> np.floating:
     total = np.float32(0.0)
     for i in range(n):
         dx, dy, dz = np.float32(np.int32(xs[i] - x)), np.float32(np.int32(ys[i] - y)), np.float32(np.int32(zs[i] - z))

@@ -5,7 +5,8 @@ entries when the plane reaches its top, less the same four when it passed its bo
 """
 
 import numpy as np
-from numba import njit, uint64
+from numba import njit
+from numpy import uint64
 
 from tessellation_gender.grid import SortedCloud
 
@@ -70,7 +71,7 @@ def _sweep(
 
 
 @njit(cache=True, nogil=True, fastmath={"contract"})
-def _sum_along_row(xyz: np.ndarray, starts: np.ndarray, first_cell: int, cells: int, row: np.ndarray) -> None:
+def _sum_along_row(xyz: np.ndarray, starts: np.ndarray, first_cell: np.int64, cells: np.int64, row: np.ndarray) -> None:
     """`row[x * WIDTH:]` becomes the sums over the first x cells."""
     n = sx = sy = sz = xx = yy = zz = xy = xz = yz = rx = ry = rz = rr = 0.0
     for cell in range(cells):

@@ -1,7 +1,8 @@
 """The search for the question that best separates the classes, from weighted histograms."""
 
 import numpy as np
-from numba import njit, uint64
+from numba import njit
+from numpy import uint64
 
 from tessellation_gender.binning import BINS, LANES
 
@@ -9,7 +10,7 @@ from tessellation_gender.binning import BINS, LANES
 @njit(cache=True, nogil=True, error_model="numpy")
 def best_split(
     codes: np.ndarray, blocks: np.ndarray, rows: np.ndarray, weights: np.ndarray, starts: np.ndarray
-) -> tuple[float, int, int, bool]:
+) -> tuple[np.float32, int, int, bool]:
     """The (gain, column, greatest code on the left, missing goes right) of least Gini impurity, summed over nodes.
 
     `rows` and their float32 `weights` are grouped: class c of node i is at `starts[2i + c] : starts[2i + c + 1]`.
@@ -30,7 +31,7 @@ def best_split(
             for at in range(LANES, BINS * LANES):
                 better += gains[side, at] > best
             if better:
-                best_at = LANES + np.argmax(gains[side, LANES:])
+                best_at = LANES + int(np.argmax(gains[side, LANES:]))
                 best, best_block, best_side = gains[side, best_at], block, side
     return best, best_block * LANES + best_at % LANES, best_at // LANES, best_side == 1
 
@@ -60,5 +61,5 @@ def _add_gains(first: np.ndarray, second: np.ndarray, missing_left: np.ndarray, 
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _purity(a: float, b: float) -> float:
+def _purity(a: np.float32, b: np.float32) -> np.float32:
     return (a - b) * (a - b) / (a + b + np.float32(1e-9))

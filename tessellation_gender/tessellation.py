@@ -40,7 +40,7 @@ def regular_grid(size: ArrayLike, bounds: ArrayLike = BOUNDS, shifted: bool = Fa
     origin = np.append(((lower + upper - cells * size) / 2)[:2], lower[2])
     if shifted:
         origin, cells = origin + (cells > 1) * size / 2, np.maximum(cells - 1, 1)
-    corners = origin + np.indices(cells).reshape(3, -1).T * size
+    corners = origin + np.indices(cells.tolist()).reshape(3, -1).T * size
     return np.round(np.stack([corners, corners + size], axis=1), 6).astype(np.float32)
 
 

@@ -1,0 +1,19 @@
+"""`depth-people train`: learn a model."""
+
+import argparse
+
+from depth_people.cli.arguments import add_subcommands
+
+MODELS = {
+    "gender": "learn gender, or another two-valued attribute, from labelled people",
+    "masks": "learn which pixels are body and head",
+    "verifier": "learn which candidates are people",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_subcommands(parser, "train", MODELS)
+
+
+def run(args: argparse.Namespace) -> None:
+    args.run_subcommand(args)

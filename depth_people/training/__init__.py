@@ -1,0 +1,1 @@
+"""Labelled data, and the models learned from it."""

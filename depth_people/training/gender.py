@@ -1,0 +1,44 @@
+"""A calibrated classifier from labelled clouds, and its report on people that it has not seen."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from depth_people.evaluation.attributes import measures, score_all
+from depth_people.training.dataset import Dataset
+from depth_people.training.splits import check_disjoint
+from tessellation_gender import Classifier
+from tessellation_gender.calibration import log_odds_per_score, stature_evidence
+from tessellation_gender.features import NAMES
+from tessellation_gender.learning import Progress, Table
+from tessellation_gender.normalise import REFERENCE_STATURE_M
+from tessellation_gender.recipes import Recipe
+
+
+def train_classifier(
+    train: Dataset, test: Dataset, recipe: Recipe, seed: int, jobs: int, progress: Progress, about: dict[str, Any]
+) -> Classifier:
+    """Learn from `train`; calibrate and measure on `test`. `about` opens the provenance, and `held_out` ends it."""
+    check_disjoint(train, test)
+    table = Table.measure(train, recipe, seed, jobs, progress)
+    model = table.model(table.grow(train.labels, seed, jobs, progress))
+    factor = log_odds_per_score(score_all(Classifier(model), test), test.labels)
+    per_metre, even_m = np.multiply(stature_evidence(train.column("top_m"), train.labels), (recipe.stature_share, 1))
+    model = replace(
+        model,
+        classes=train.classes,
+        log_odds_per_score=factor,
+        stature_weight=per_metre / factor,
+        bias=per_metre / factor * (REFERENCE_STATURE_M - even_m),
+    )
+    provenance = {
+        **about,
+        "recipe": recipe.name,
+        "boosting": asdict(recipe.boosting),
+        "candidates": {"voxels": len(recipe.voxels), "features": [NAMES[feature] for feature in recipe.features]},
+        "seed": seed,
+        "trained_on": {"clouds": len(train), "subjects": len(set(train.column("subject")))},
+        "held_out": measures(test, factor * score_all(Classifier(model), test)),
+    }
+    return Classifier(replace(model, provenance=provenance))

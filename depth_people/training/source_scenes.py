@@ -1,0 +1,52 @@
+"""Scene folders with `subjects.csv`: a row names a frame, and the person's `instance` if it shows several."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from depth_people.io.folders import SceneFolder, find_scenes
+from depth_people.scene.person_cloud import person_cloud
+from depth_people.training.dataset import Clouds, Reading, Sample, Source
+from depth_people.training.labels import labelled_rows
+from depth_people.training.source_recordings import lone_person
+
+_HEAD = 2
+
+
+def sources(root: Path, reading: Reading) -> Iterator[Source]:
+    for scene in find_scenes(root):
+        frames, table = set(scene.frames), scene.path / "subjects.csv"
+        if not table.exists():
+            raise ValueError(f"{table}: missing; it needs the columns frame, subject and {reading.column}")
+        for row, sample in labelled_rows(table, "frame", reading.column):
+            frame = row.text("frame")
+            if frame not in frames:
+                raise ValueError(f"{row.where}: {scene.path / 'depth' / frame} is missing")
+            yield sample, partial(_cloud, scene, frame, row.number("instance", 0), reading.spacing_m)
+
+
+def _cloud(scene: SceneFolder, frame: str, instance: float, spacing_m: float, sample: Sample) -> Clouds:
+    """The masked person, or where the mask or the floor is not given, the one that the pipeline finds."""
+    depth, mask = scene.depth(frame), scene.labels(frame)
+    instances = scene.labels(frame, "instances") if instance else None
+    for image in (depth, *(labels for labels in (mask, instances) if labels is not None)):
+        if image is None or image.shape != (scene.camera.height, scene.camera.width) or depth.dtype != np.uint16:
+            raise ValueError(f"{sample.where}: {frame} or its mask is damaged, or not the image that camera.json says")
+    if mask is None or scene.floor is None:
+        yield from lone_person(scene, depth, spacing_m, sample)
+        return
+    if instances is not None:
+        mask = mask * (instances == instance)
+    mask = mask * (depth > 0)
+    head_rows, head_columns = np.divmod(np.flatnonzero(mask == _HEAD), mask.shape[1])
+    if len(head_rows):
+        head = scene.camera.unproject(head_columns, head_rows, depth[head_rows, head_columns] / 1000)
+        person = (mask > 0).view(np.uint8)
+        left, top, width, height = cv2.boundingRect(person)
+        box, centre = (left, top, left + width, top + height), tuple(np.median(head, axis=0))
+        points = person_cloud(depth, person, 1, box, centre, scene.camera, scene.floor, spacing_m)
+        yield replace(sample, top_m=float((head @ scene.floor.plane[:3]).max() + scene.floor.height_m)), points
