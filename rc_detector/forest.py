@@ -1,0 +1,80 @@
+"""A random forest as flat arrays, run so that only the features on each path are computed."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+
+from rc_detector.features import value
+
+# A node sends a value above its threshold to `child + 1` and others to `child`. In a leaf, `child` is 0.
+NODE = np.dtype([("threshold", np.float32), ("feature", np.uint32), ("child", np.uint32)])
+
+
+class Forest(NamedTuple):
+    features: np.ndarray  # FEATURE (features,)
+    nodes: np.ndarray  # NODE (nodes,)
+    votes: np.ndarray  # uint8 (nodes, 2): in 255ths, a leaf's share of person (body or head), and of head
+    roots: np.ndarray  # uint32 (trees,)
+
+    @classmethod
+    def from_sklearn(cls, fitted: Any, features: np.ndarray) -> "Forest":
+        """Convert a RandomForestClassifier that was fitted to these features, with labels among 0, 1 and 2."""
+        counted = np.c_[fitted.classes_ > 0, fitted.classes_ == 2]
+        all_nodes, all_votes, roots = [], [], [0]
+        for tree in (estimator.tree_ for estimator in fitted.estimators_):
+            splits = np.flatnonzero(tree.children_left > 0)
+            order = np.r_[0, np.c_[tree.children_left[splits], tree.children_right[splits]].ravel()]
+            place = np.argsort(order)
+            nodes = np.zeros(len(order), NODE)
+            threshold = tree.threshold[splits].astype(np.float32)  # rounded down, as values are float32 too
+            threshold = np.where(
+                threshold > tree.threshold[splits], np.nextafter(threshold, -np.float32(np.inf)), threshold
+            )
+            nodes["threshold"][place[splits]], nodes["feature"][place[splits]] = threshold, tree.feature[splits]
+            nodes["child"][place[splits]] = roots[-1] + place[tree.children_left[splits]]
+            shares = tree.value[order, 0] / tree.value[order, 0].sum(axis=1, keepdims=True)
+            all_votes.append(np.rint(255 * shares @ counted).astype(np.uint8) * (nodes["child"] == 0)[:, None])
+            all_nodes.append(nodes)
+            roots.append(roots[-1] + len(nodes))
+        return cls(features, np.concatenate(all_nodes), np.concatenate(all_votes), np.array(roots[:-1], np.uint32))
+
+    def predict(self, integrals: np.ndarray, margin: int, probes: np.ndarray) -> np.ndarray:
+        """float32 (probes, 2): the probability of person, and of head."""
+        return _predict(integrals, margin, probes, *self)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _predict(
+    integrals: np.ndarray,
+    margin: int,
+    probes: np.ndarray,
+    features: np.ndarray,
+    nodes: np.ndarray,
+    votes: np.ndarray,
+    roots: np.ndarray,
+) -> np.ndarray:
+    """Move all probes down a tree one level at a time: no branch depends on the data, and memory waits overlap."""
+    count = len(probes)
+    out = np.zeros((count, 2), np.float32)
+    at, moving = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    weight = np.float32(1 / (255 * len(roots)))
+    for root in roots:
+        for i in range(count):
+            at[i], moving[i] = root, i
+        remaining = count if nodes[root]["child"] else 0
+        while remaining:
+            for k in range(remaining):
+                i = moving[k]
+                node = nodes[at[i]]
+                found = value(integrals, margin, features[node["feature"]], probes[i, 0], probes[i, 1], probes[i, 2])
+                at[i] = node["child"] + (found > node["threshold"])
+            kept = np.uint64(0)
+            for k in range(remaining):
+                moving[kept] = moving[k]
+                kept += np.uint64(nodes[at[moving[k]]]["child"] != 0)
+            remaining = np.int64(kept)
+        for i in range(count):
+            out[i, 0] += weight * votes[at[i], 0]
+            out[i, 1] += weight * votes[at[i], 1]
+    return out

@@ -1,0 +1,75 @@
+"""A depth image thinned to one angular resolution, so that time and results don't depend on the sensor's."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+FOCAL = 135.0  # cells per radian: 160x120 for a Kinect v1
+MAX_CELLS = 400_000
+RIGHT, DOWN = 0, 1
+
+
+class Grid(NamedTuple):
+    """Cell (row, column) is the pixel (row * stride + stride // 2, column * stride + stride // 2)."""
+
+    depth: np.ndarray  # uint16 (rows, columns), millimetres
+    links: np.ndarray  # uint8 (2, rows, columns): 1 where the surface continues to the RIGHT or DOWN
+    stride: int
+    focal: float  # in cells
+
+    @classmethod
+    def of(cls, depth_mm: np.ndarray, fx: float) -> "Grid":
+        stride = max(1, min(round(fx / FOCAL), *depth_mm.shape))
+        shape = (depth_mm.shape[0] // stride, depth_mm.shape[1] // stride)
+        if shape[0] * shape[1] > MAX_CELLS:
+            size = f"{depth_mm.shape[1]}x{depth_mm.shape[0]}"
+            raise ValueError(f"a focal length of {fx} is too short for a {size} image: it must be in pixels")
+        grid = cls(np.empty(shape, np.uint16), np.zeros((2, *shape), np.uint8), stride, fx / stride)
+        _thin(depth_mm, stride, grid.depth, grid.links)
+        return grid
+
+    def pick(self, image: np.ndarray) -> np.ndarray:
+        """The values of a full-size image at the cells."""
+        start = self.stride // 2
+        return image[start :: self.stride, start :: self.stride][: self.depth.shape[0], : self.depth.shape[1]]
+
+
+def checked_depth(depth_mm: np.ndarray) -> np.ndarray:
+    """The image as the kernels take it: C-contiguous and writable, which spares a second compilation."""
+    if depth_mm.dtype != np.uint16 or depth_mm.ndim != 2 or not depth_mm.size:
+        found = f"{depth_mm.dtype} {depth_mm.shape}"
+        raise ValueError(f"depth must be uint16 (height, width) in millimetres, with 0 for no reading, not {found}")
+    return np.require(depth_mm, requirements="CWA")
+
+
+@njit(inline="always")
+def tolerance_mm(depth_mm: float) -> float:
+    """The largest step between neighbouring cells of one surface: a margin, a steep slope, and disparity noise."""
+    z = np.float32(depth_mm)
+    return np.float32(40) + z * (np.float32(0.015) + z * np.float32(4e-6))
+
+
+@njit(inline="always")
+def _continuous(a: int, b: int) -> bool:
+    nearer = min(a, b)
+    return (nearer > 0) & (abs(np.float32(a) - np.float32(b)) < tolerance_mm(nearer))
+
+
+@njit(cache=True, nogil=True)
+def _thin(depth_mm: np.ndarray, stride: int, depth: np.ndarray, links: np.ndarray) -> None:
+    """Take each cell's pixel, or where that is a hole its upper left neighbour; then link the cells."""
+    rows, columns = depth.shape
+    start, spare = stride // 2, max(stride // 2 - 1, 0)
+    for v in range(rows):
+        first, second = depth_mm[v * stride + start, start:], depth_mm[v * stride + spare, spare:]
+        for u in range(columns):
+            at = np.uint64(u * stride)
+            depth[v, u] = first[at] if first[at] else second[at]
+    for v in range(rows):
+        here, right, below = depth[v], depth[v, 1:], depth[min(v + 1, rows - 1)]
+        to_right, to_below = links[RIGHT, v], links[DOWN, v]
+        for u in range(columns - 1):
+            to_right[u] = _continuous(here[u], right[u])
+        for u in range(columns if v + 1 < rows else 0):
+            to_below[u] = _continuous(here[u], below[u])

@@ -1,0 +1,56 @@
+"""The public face of the detector."""
+
+import math
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rc_detector.cues import FULL
+from rc_detector.forest import Forest
+from rc_detector.grid import Grid, checked_depth
+from rc_detector.model_file import read_model, write_model
+from rc_detector.upsample import upsample
+from rc_detector.view import View
+
+BACKGROUND, BODY, HEAD = 0, 1, 2
+BUNDLED = Path(__file__).parent / "models" / "default.npz"
+
+
+class Segmenter:
+    """A cascade of Region Comparison forests. Each sees what those before it made of the image.
+
+    With `scaled`, squares are sized in metres and holes are handled; without, there is one forest, as in the paper.
+    """
+
+    def __init__(self, forests: Sequence[Forest], scaled: bool, provenance: dict[str, Any]) -> None:
+        self.forests, self.scaled, self.provenance = list(forests), scaled, provenance
+
+    @classmethod
+    def load(cls, path: str | PathLike[str] | None = None) -> "Segmenter":
+        """The model in this file, or the bundled one. Raises ValueError, naming the cause, for any other file."""
+        return cls(*read_model(Path(path or BUNDLED)))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        write_model(Path(path), self.forests, self.scaled, self.provenance)
+
+    def predict(self, depth_mm: np.ndarray, fx: float) -> np.ndarray:
+        """uint8 labels (0 background, 1 body, 2 head) for uint16 millimetres (height, width); `fx` is in pixels."""
+        if not (math.isfinite(fx) and fx > 0):
+            raise ValueError(f"fx must be the focal length in pixels, not {fx}")
+        depth_mm = checked_depth(depth_mm)
+        grid = Grid.of(depth_mm, fx)
+        person, head = self.probabilities(depth_mm, grid)
+        labels = (person > FULL // 2).view(np.uint8) << (2 * head > person).view(np.uint8)
+        return upsample(labels, grid, depth_mm)
+
+    def probabilities(self, depth_mm: np.ndarray, grid: Grid) -> np.ndarray:
+        """int16 (2, rows, columns): for each cell of the image's grid, thousandths of person and of head."""
+        view = View(depth_mm, grid, self.scaled)
+        for forest in self.forests[:-1]:
+            view.ask(forest)
+            view.pass_on()
+        view.ask(self.forests[-1])
+        return view.maps()
