@@ -39,6 +39,11 @@ bench: $(VENV)-ros/development
 soak: $(VENV)-ros/installed
 	$(VENV)-ros/bin/python -m benchmarks.soak
 
+demo-bag: $(VENV)-ros/development
+	rm -rf out/demo_scene
+	$(<D)/bin/depth-people simulate --kind sequence --sensor kinect_v1 --scenes 1 --frames 60 --seed 9 --out out/demo_scene
+	$(<D)/bin/python experiments/demo_bag.py out/demo_scene/sequence_0000
+
 clean:
 	rm -rf $(VENV) $(VENV)-ros $(VENV)-oldest $(VENV)-newest build dist out *.egg-info
 

@@ -40,6 +40,7 @@ setup(
         "scipy>=1.8",
         "tqdm",
         "trimesh>=4.5",
+        "trimesh<4.9; python_version < '3.11'",  # newer ones fail to import on Humble's NumPy
     ],
     extras_require={
         "simulation": ["anny==0.6.2", "joblib", "torch"],

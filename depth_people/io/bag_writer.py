@@ -59,17 +59,19 @@ def build(store: Typestore, kind: str, values: Message) -> Any:
             return [made(item_node, item, one) for one in value or ()]
         return np.zeros(length, item[0]) if value is None else np.asarray(value, item[0])
 
-    return store.types[kind](**{name: made(*field, values.get(name)) for name, field in store.fielddefs[kind][1]})
+    fields = store.fielddefs[kind][1]
+    return store.types[kind](**{name: made(node, detail, values.get(name)) for name, (node, detail) in fields})
 
 
 class BagWriter:
-    """A new bag folder with one MCAP file in compressed chunks."""
+    """A new bag folder with one MCAP file."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, compressed: bool = True) -> None:
         self._store = typestore()
         self._connections: dict[str, Connection] = {}
         self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
-        self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
+        if compressed:
+            self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
         self._writer.open()
 
     def write(self, topic: str, kind: str, values: Message, stamp_ns: int, qos: Sequence[Qos] = ()) -> None:

@@ -10,8 +10,7 @@ from depth_people.result import Person, Result
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 _METRES = np.arange(65536) / 1000
 _TONES = np.where(_METRES > 0, 40 + 215 * np.exp(-np.maximum(_METRES - 1, 0) / 3.5), 0).astype(np.uint8)
-_SLATE = np.interp(np.arange(256)[:, None] + [0, 256, 512], [0, 255, 256, 511, 512, 767], [10, 215, 12, 224, 18, 236])
-_SLATE = _SLATE.astype(np.uint8)[:, None]
+_SLATE = np.linspace((10, 12, 18), (215, 224, 236), 256).astype(np.uint8)[:, None]
 
 
 def colour_of(person_id: int) -> tuple[float, float, float]:
@@ -35,27 +34,35 @@ def gender_confidence(person: Person, classes: tuple[str, str]) -> float | None:
 
 def draw(depth_mm: np.ndarray, result: Result, caption: str = "") -> np.ndarray:
     """uint8 (height, width, 3), red first."""
-    tones = _TONES.take(depth_mm)
-    picture = cv2.applyColorMap(tones, _SLATE)
+    picture = cv2.applyColorMap(_TONES.take(depth_mm), _SLATE)
     scale = max(depth_mm.shape) / 1500 + 0.02
-    for index, person in enumerate(result.people):
+    for label, person in enumerate(result.people, 1):
         left, top, right, bottom = person.box_px
         box = np.s_[top:bottom, left:right]
-        own = result.instances[box] == index + 1
-        if own.any():
-            depth = depth_mm[box][own].astype(np.float32)
-            light = np.clip(0.8 - (depth - np.median(depth)) / 800, 0.45, 1)[:, None]
-            body = np.array(colour_of(person.id), np.float32)
-            colours = np.where((result.mask[box][own] == 2)[:, None], 0.6 + 0.4 * body, body)
-            picture[box][own] = 255 * light * colours
+        own = result.instances[box] == label
+        for part, whiteness in ((1, 0.0), (2, 0.6)):
+            colour = whiteness + (1 - whiteness) * np.array(colour_of(person.id))
+            _shade(picture[box], depth_mm[box], own & (result.mask[box] == part), colour)
+        cv2.rectangle(picture, (left, top), (right - 1, bottom - 1), _ink(person), max(1, round(2 * scale)))
     for person in sorted(result.people, key=lambda person: -person.position[2]):
-        colour = tuple(round(255 * value) for value in colour_of(person.id))
-        left, top, right, bottom = person.box_px
-        cv2.rectangle(picture, (left, top), (right - 1, bottom - 1), colour, max(1, round(2 * scale)))
-        _tag(picture, label_of(person, result.classes), (left, top), colour, scale)
+        _tag(picture, label_of(person, result.classes), person.box_px[:2], _ink(person), scale)
     if caption:
         _tag(picture, [caption], (0, len(picture)), (235, 235, 235), scale)
     return picture
+
+
+def _ink(person: Person) -> tuple[int, ...]:
+    return tuple(round(255 * value) for value in colour_of(person.id))
+
+
+def _shade(picture: np.ndarray, depth_mm: np.ndarray, where: np.ndarray, colour: np.ndarray) -> None:
+    """Paint these pixels, the nearer the brighter, so that a body shows its shape."""
+    if not where.any():
+        return
+    chosen = where.view(np.uint8)
+    light = np.clip(0.86 + (cv2.mean(depth_mm, chosen)[0] - depth_mm.astype(np.float32)) / 900, 0.45, 1)
+    painted = cv2.merge([cv2.convertScaleAbs(light, alpha=255 * channel) for channel in colour])
+    cv2.copyTo(painted, chosen, picture)
 
 
 def _tag(picture: np.ndarray, lines: list[str], corner: tuple[int, int], colour: tuple[int, ...], scale: float) -> None:

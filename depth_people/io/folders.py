@@ -27,7 +27,7 @@ class SceneFolder:
                 raise ValueError(f"width and height must be whole numbers, not {width} and {height}")
             self.camera = Camera(int(width), int(height), *intrinsics)
             self.floor = None if described.get("floor") is None else _floor(described["floor"])
-            self.rate_hz = None if described.get("rate_hz") is None else _number(described, "rate_hz")
+            self.fps = None if described.get("fps") is None else _number(described, "fps")
         files = (file.name for file in (path / "depth").glob("[!.]*") if file.suffix.lower() == ".png")
         self.frames = sorted(files, key=natural_order)
 

@@ -50,7 +50,7 @@ class Projector:
             return xyz[0].shape == (camera.height, camera.width) and pinhole.agrees(found, pixels)
         inside = ((found > -1) & (found < [[camera.width], [camera.height]])).all(axis=0)
         on_rays = self._layout == "loose" or np.all(np.abs(found - np.rint(found)) < 0.3)
-        return bool(on_rays and inside.sum() >= 0.99 * len(inside))
+        return bool(on_rays and inside.sum() >= 0.99 * inside.size)
 
     def _fit(self, xyz: Sequence[np.ndarray]) -> Camera:
         points, pixels = _sample(xyz, _FIT_POINTS)
@@ -72,9 +72,8 @@ class Projector:
             ("loose", lambda slopes, _: pinhole.fit_density(slopes, share)),
         )
         fitted = ((fit(slopes, pixels), body, layout) for layout, fit in fits for body, slopes, pixels in views)
-        camera, self.body_axes, self._layout = next(found for found in fitted if found[0])
-        self.camera = camera
-        return camera
+        self.camera, self.body_axes, self._layout = next((found, body, name) for found, body, name in fitted if found)
+        return self.camera
 
 
 def _optical(xyz: Sequence[np.ndarray], body_axes: bool) -> Sequence[np.ndarray]:
@@ -122,7 +121,8 @@ def _splat(
             if 0 <= u < width and 0 <= v < height:
                 new, old = int(millimetres), int(depth[int(v), int(u)])
                 drawn += 1
-                hidden += old > 0 and abs(np.int64(new) - np.int64(old)) > _HIDDEN_MM
+                if old and (new > old + _HIDDEN_MM or old > new + _HIDDEN_MM):
+                    hidden += 1
                 if old == 0 or new < old:
                     depth[int(v), int(u)] = new
     return drawn, hidden

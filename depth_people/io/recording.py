@@ -84,18 +84,19 @@ def _file_readers(files: Sequence[Path], decoding: Decoding, fps: float) -> Iter
     folder = files[0].absolute().parent
     homes = [folder, folder.parent] if folder.name == "depth" else [folder]
     scene = next((SceneFolder(home) for home in homes if (home / "camera.json").exists()), None)
-    fps = fps or (scene and scene.rate_hz) or _DEFAULT_FPS
+    fps = fps or (scene and scene.fps) or _DEFAULT_FPS
     if not 0 < fps < np.inf:
         raise ValueError(f"{folder}: the frame rate must be above 0, not {fps}")
     decoder = Decoder(decoding)
+    lens, floor = (Lens(scene.camera), scene.floor) if scene else (None, None)
 
     def read(file: Path, index: int) -> Frame:
         points = read_points(file) if file.suffix.lower() in POINT_READERS else None
         with naming(file):
             if points is None:
-                frame = decoder.from_pixels(decode_depth_picture(file.read_bytes()), scene and Lens(scene.camera))
+                frame = decoder.from_pixels(decode_depth_picture(file.read_bytes()), lens)
             else:
                 frame = decoder.from_points(list(np.moveaxis(points, 2, 0)))
-        return replace(frame, name=file.name, stamp_ns=round(index * 1e9 / fps), floor=scene and scene.floor)
+        return replace(frame, name=file.name, stamp_ns=round(index * 1e9 / fps), floor=floor)
 
     return (partial(read, file, index) for index, file in enumerate(files))

@@ -144,7 +144,7 @@ def test_a_bad_file_is_refused_by_name(name, content, cause, tmp_path):
 
 
 def test_a_scene_folder_has_its_rate_floor_and_natural_order(tmp_path):
-    write_scene(tmp_path, DEPTHS, SMALL, rate_hz=10, floor={"plane": [0, -1, 0, 1.2]})
+    write_scene(tmp_path, DEPTHS, SMALL, fps=10, floor={"plane": [0, -1, 0, 1.2]})
     for file, name in zip(sorted((tmp_path / "depth").iterdir()), ("8.png", "9.PNG", "10.png", "11.png"), strict=True):
         file.rename(file.with_name(name))
     (tmp_path / "depth" / "._8.png").write_bytes(b"a resource fork")
@@ -169,7 +169,7 @@ def test_camera_json_as_other_programs_save_it(encoding, tmp_path):
         ({"fx": 0}, "not calibrated"),
         ({"width": 320}, "camera.json says 320x128"),
         ({"floor": [0, -1, 0, 1]}, '"floor" must be like'),
-        ({"rate_hz": -1}, "frame rate"),
+        ({"fps": -1}, "frame rate"),
     ],
 )
 def test_a_wrong_camera_json_is_refused(change, cause, tmp_path):
