@@ -1,0 +1,73 @@
+from collections import defaultdict
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+import yaml
+
+from depth_people.io.bag_writer import typestore
+from depth_people.io.options import Selection
+from depth_people.io.outputs import outputs
+from depth_people.ros.environment import node_environment
+from depth_people.ros.launching import SETTINGS, node_parameters, rviz_arguments, sensors
+from depth_people.ros.options import Playback
+
+ROOT = Path(__file__).resolve().parents[2]
+CONFIG = ROOT / "config"
+
+
+def given(**arguments):
+    return defaultdict(str, {"sensor": "generic", "loop": "true", "use_sim_time": "false"} | arguments)
+
+
+def test_every_preset_sets_declared_parameters():
+    assert sensors(CONFIG) == ["generic", "azure_kinect", "gazebo", "kinect_v1", "kinect_v2", "openni2", "realsense"]
+    for name in sensors(CONFIG)[1:]:
+        (file,), _ = node_parameters(given(sensor=name), CONFIG)["people_node"]
+        assert {"depth_topic"} <= yaml.safe_load(file.read_text())["/**"]["ros__parameters"].keys() <= SETTINGS.keys()
+
+
+def test_arguments_get_their_settings_types():
+    nodes = node_parameters(given(gender="False", max_range_m="5", caption="1"), CONFIG)
+    assert nodes == {"people_node": ([], {"gender": False, "max_range_m": 5.0, "caption": "1", "use_sim_time": False})}
+    with pytest.raises(ValueError, match="gender:=no is not true or false"):
+        node_parameters(given(gender="no"), CONFIG)
+
+
+def test_with_a_bag_the_player_decodes_and_the_detector_gets_plain_images():
+    nodes = node_parameters(given(sensor="gazebo", bag="my.bag", depth_unit_m="0.01"), CONFIG)
+    playing, detecting = nodes["play_node"][1], nodes["people_node"][1]
+    assert (playing["depth_unit_m"], playing["preferred_topic"]) == (0.01, "rgbd_camera/depth_image")
+    assert (detecting["depth_unit_m"], detecting["depth_topic"], detecting["frame_axes"]) == (0, "depth/image", "auto")
+
+
+def test_rviz_shows_published_topics_on_the_nodes_own_floor():
+    *_, file, _, frame = rviz_arguments(given(namespace="/front/"), CONFIG)
+    displays = yaml.safe_load(Path(file).read_text())["Visualization Manager"]["Displays"]
+    assert (
+        frame == "front/people_floor" and {display["Topic"]["Value"] for display in displays} < outputs("", "").keys()
+    )
+
+
+def test_a_users_own_dds_profile_is_kept(monkeypatch):
+    monkeypatch.setenv("ROS_DISTRO", "kilted")
+    for name in ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"):
+        monkeypatch.delenv(name, raising=False)
+    assert Path(node_environment(CONFIG)["FASTDDS_DEFAULT_PROFILES_FILE"]).exists()
+    monkeypatch.setenv("FASTRTPS_DEFAULT_PROFILES_FILE", "mine.xml")
+    assert not any("PROFILES" in name for name in node_environment(CONFIG))
+
+
+def test_our_vision_types_have_the_hashes_of_vision_msgs():
+    hashes = {
+        name: typestore().hash_rihs01(f"vision_msgs/msg/{name}")[:23] for name in ("Detection3DArray", "LabelInfo")
+    }
+    assert hashes == {"Detection3DArray": "RIHS01_793f5eab9595ac1c", "LabelInfo": "RIHS01_3d37df4015cdf660"}
+
+
+def test_the_reference_has_every_parameter_as_it_is_declared():
+    page = (ROOT / "docs" / "nodes.md").read_text()
+    for field in [*SETTINGS.values(), *fields(Playback), *fields(Selection)]:
+        limits = "{:g} to {:g}".format(*field.metadata["limits"]) if field.metadata["limits"] else ""
+        default = f"`{str(field.default).lower()}`" if field.default != "" else ""
+        assert f"| `{field.name}` | {default} | {limits} | {field.metadata['description']} |" in page
