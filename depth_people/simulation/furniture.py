@@ -52,7 +52,7 @@ def small_thing(rng: Generator) -> Mesh:
     if kind < 2:
         return join([box((0.06, 0.06, 0.2)), box((size[0] + 0.25, 0.05, size[2] / 2 + 0.22), (0, -0.04, 0.12))])
     if kind == 2:
-        return box(size)
+        return box(size * (0.8, 1.3, 1.2))
     if kind == 3:
         return lathe(rng.uniform(0.02, 0.15, 4), np.linspace(0, size[2] * 1.4, 4))
     return crumpled(blob(size, (0, 0, size[2] / 2), rng.uniform(0.4, 1)), 0.012 * (kind - 4), 0.2, rng)

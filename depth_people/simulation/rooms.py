@@ -25,7 +25,7 @@ class Room:
         self._yaw = rng.normal(0, 0.2 if narrow else 0.5)
         right, left = rng.uniform(0.6, 1.3, 2) if narrow else rng.uniform(1.3, 6, 2)
         self._low = -np.maximum((3, right), (0, least_size_m / 2))
-        self._high = np.maximum((rng.triangular(2, 6, 12), left), (least_size_m, least_size_m / 2))
+        self._high = np.maximum((rng.triangular(1.3, 6, 12), left), (least_size_m, least_size_m / 2))
         self.meshes: list[tuple[Mesh, float]] = []
         self._build_shell(rng.uniform(2.6, 4))
 
@@ -34,17 +34,17 @@ class Room:
         return bool((spot > self._low + margin).all() and (spot < self._high - margin).all())
 
     def add(self, mesh: Mesh) -> None:
-        """Put something in. One thing in ten is nearly black to the sensor."""
-        dark = self._rng.random() < 0.1
-        self.meshes.append((mesh, self._rng.uniform(0.01, 0.1) if dark else self._rng.uniform(0.15, 0.9)))
+        """Put something in. A quarter of things are dark or glossy, and return little to the sensor."""
+        dark = self._rng.random() < 0.25
+        self.meshes.append((mesh, np.exp(self._rng.uniform(-5, -2)) if dark else self._rng.uniform(0.15, 0.9)))
 
     def furnish(self, count: int, half_view: float, keep_clear: np.ndarray) -> None:
         """Try `count` pieces in view, many against a wall. `keep_clear` is (n, 2) positions of people."""
         rng = self._rng
         for _ in range(count):
             piece = _piece(int(rng.integers(_STOCK)))
-            bearing, distance = rng.uniform(-1.2, 1.2) * half_view, rng.triangular(1, 3.5, 9)
-            distance += 9 * (rng.random() < 0.4)
+            bearing, distance = rng.uniform(-1.2, 1.2) * half_view, rng.triangular(0.8, 2.8, 9)
+            distance += 9 * (rng.random() < 0.3)
             ray = np.array([np.cos(bearing), np.sin(bearing)])
             along = (rotation(z=-self._yaw) @ (*ray, 0))[:2]
             wall = (np.where(along > 0, self._high, self._low) / along).min()
@@ -52,13 +52,22 @@ class Room:
             yaw = self._yaw + rng.integers(4) * np.pi / 2 if rng.random() < 0.6 else rng.uniform(0, 2 * np.pi)
             placed = Mesh(piece.vertices * rng.uniform(0.85, 1.15, 3), piece.faces).moved((*spot, 0), yaw)
             low, high = placed.vertices[:, :2].min(axis=0) - 0.12, placed.vertices[:, :2].max(axis=0) + 0.12
-            occupied = np.r_[keep_clear, [(0, 0), (0.4, 0)]]
+            occupied = np.r_[keep_clear, [(0, 0)]]
             if not ((occupied > low) & (occupied < high)).all(axis=1).any():
                 self.add(placed)
+                if 0.6 < placed.vertices[:, 2].max() < 1.0 or (high - low).prod() > 1.2:
+                    self._litter(low + 0.25, high - 0.25)
 
     def draw(self, canvas: Canvas) -> None:
         for mesh, reflectance in self.meshes:
             canvas.draw(mesh, canvas.add_surface(reflectance))
+
+    def _litter(self, low: np.ndarray, high: np.ndarray) -> None:
+        """Screens, boxes and bags at desk height, each of its own material."""
+        rng = self._rng
+        for _ in range(rng.integers(3)):
+            thing = _piece(int(rng.integers(_STOCK // len(PIECES))) * len(PIECES) + PIECES.index(small_thing))
+            self.add(thing.moved((*(low + rng.random(2) * (high - low)), rng.uniform(0.7, 0.85)), rng.uniform(0, 6.3)))
 
     def _build_shell(self, height: float) -> None:
         rng, (x0, y0), (x1, y1) = self._rng, self._low, self._high

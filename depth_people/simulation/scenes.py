@@ -14,7 +14,7 @@ from depth_people.simulation.sensors import draw_camera
 from depth_people.simulation.shot import Actor, Rig, Shot, shoot
 
 RATE_HZ = 15
-_SENSOR_SHARES = {"kinect_v1": 0.2, "kinect_v1_qvga": 0.42, "kinect_v2": 0.26, "stereo": 0.12}
+_SENSOR_SHARES = {"kinect_v1": 0.25, "kinect_v1_qvga": 0.42, "kinect_v2": 0.23, "stereo": 0.1}
 _PORTRAIT_SHARES = {"kinect_v1": 0.3, "kinect_v1_qvga": 0.25, "kinect_v2": 0.45}
 
 
@@ -33,7 +33,7 @@ def rooms(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot]:
     subjects = [cast.subject(rng, child=rng.random() < 0.08) for _ in range(7)]
     for _ in range(frames):
         room, actors = Room(rng), []
-        for index in rng.permutation(7)[: rng.choice(8, p=[0.12, 0.14, 0.14, 0.14, 0.14, 0.12, 0.1, 0.1])]:
+        for index in rng.permutation(7)[: rng.choice(8, p=[0.2, 0.16, 0.14, 0.12, 0.12, 0.1, 0.08, 0.08])]:
             spot = _free_spot(room, rig, actors, rng)
             if spot is None:
                 continue
@@ -46,7 +46,9 @@ def rooms(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot]:
                 room.add(chair(rng).moved((*spot, -0.06), heading + np.pi / 2))
             if rng.random() < (0.6 if sits else 0.05):
                 room.add(desk(rng).moved((0, -0.75, 0)).moved((*spot, 0), heading + np.pi / 2))
-        room.furnish(rng.integers(2, 26), rig.half_view, np.array([(a.x, a.y) for a in actors]).reshape(-1, 2))
+        spots = np.array([(actor.x, actor.y) for actor in actors]).reshape(-1, 2)
+        sight_lines = spots[rng.random(len(spots)) < 0.55] * np.linspace(0.1, 0.9, 9)[:, None, None]
+        room.furnish(rng.integers(3, 40), rig.half_view, np.r_[spots, sight_lines.reshape(-1, 2)])
         yield shoot(rig, None if actors and rng.random() < 0.05 else room, actors, rng)
 
 
@@ -61,7 +63,7 @@ def _free_spot(room: Room, rig: Rig, actors: list[Actor], rng: Generator) -> tup
             )
             x, y = other.x + distance * np.cos(angle), other.y + distance * np.sin(angle)
         else:
-            x = rng.triangular(0.9, 2.9, 6.5) if rng.random() < 0.9 else rng.uniform(0.7, 1.6)
+            x = rng.triangular(0.9, 2.9, 6.5) if rng.random() < 0.88 else rng.uniform(0.7, 1.8)
             y = x * np.tan(rng.uniform(-1.08, 1.08) * rig.half_view)
         level = rig.floor.level_from_optical
         head = level[:3, :3].T @ ((x, y, 1.65) - level[:3, 3])

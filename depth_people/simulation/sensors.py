@@ -24,7 +24,9 @@ def draw_camera(sensor: str, rng: np.random.Generator) -> Camera:
     return Camera(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
 
 
-def sense(canvas: Canvas, sensor: str, unit: np.random.Generator, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def sense(
+    canvas: Canvas, sensor: str, unit: np.random.Generator, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
     """The uint16 millimetre image that the sensor would report, and the surface id under each reading.
 
     `unit` draws the quirks of one device, and `rng` the noise of one frame.
@@ -66,8 +68,10 @@ def _triangulation(
     fatten = unit.uniform(0, 5 if stereo else 2.5) * block
     inverse, surface = _resample(inverse, surface, shift_u, shift_v, fatten)
     facing, edge = _facing(inverse, focal)
-    signal = reflectance[surface] * facing * inverse * unit.uniform(30, 160) * (4 if stereo else 1)
-    valid = signal * np.exp(0.6 * _noise(shape, 9 * block, rng)) > 1
+    signal = reflectance[surface] * facing * inverse * np.exp(unit.uniform(3.2, 5.2)) * (4 if stereo else 1)
+    patchiness = 0.5 * _noise(shape, 8 * block, rng) + 0.6 * _noise(shape, unit.uniform(15, 45) * block, rng)
+    valid = np.where(edge, 0.5, 1) * signal * np.exp(patchiness) > 1
+    valid = cv2.medianBlur(valid.view(np.uint8), 5 if block > 0.75 else 3).view(bool)
     valid &= ~(edge & (_noise(shape, 14 * block, rng) > unit.uniform(-0.3, 2)))
     for turns in {unit.choice([0, 2]), unit.integers(4)}:  # the projector's shadow, then that of registration
         baseline = unit.uniform(0.15, 1.0) * BASELINE_M * (0.3 if turns % 2 or stereo else 1)
