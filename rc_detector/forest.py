@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit
 
-from rc_detector.features import value
+from rc_detector.stencils import layout, value
 
 # A node sends a value above its threshold to `child + 1` and others to `child`. In a leaf, `child` is 0.
 NODE = np.dtype([("threshold", np.float32), ("feature", np.uint32), ("child", np.uint32)])
@@ -39,23 +39,24 @@ class Forest(NamedTuple):
             roots.append(roots[-1] + len(nodes))
         return cls(features, np.concatenate(all_nodes), np.concatenate(all_votes), np.array(roots[:-1], np.uint32))
 
-    def predict(self, integrals: np.ndarray, margin: int, probes: np.ndarray) -> np.ndarray:
-        """float32 (probes, 2): the probability of person, and of head."""
-        return _predict(integrals, margin, probes, *self)
+    def predict(self, integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int) -> np.ndarray:
+        """float32 (probes, 2): the probability of person, and of head. `stencils` are of this forest's features."""
+        return _predict(integrals, stencils, probes, margin, self.nodes, self.votes, self.roots)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _predict(
     integrals: np.ndarray,
-    margin: int,
+    stencils: np.ndarray,
     probes: np.ndarray,
-    features: np.ndarray,
+    margin: int,
     nodes: np.ndarray,
     votes: np.ndarray,
     roots: np.ndarray,
 ) -> np.ndarray:
     """Move all probes down a tree one level at a time: no branch depends on the data, and memory waits overlap."""
-    count = len(probes)
+    count, sums, table = len(probes), integrals.ravel(), stencils.ravel()
+    lefts, tops, places, sizes = layout(integrals, stencils, probes, margin)
     out = np.zeros((count, 2), np.float32)
     at, moving = np.empty(count, np.uint32), np.empty(count, np.uint32)
     weight = np.float32(1 / (255 * len(roots)))
@@ -67,7 +68,9 @@ def _predict(
             for k in range(remaining):
                 i = moving[k]
                 node = nodes[at[i]]
-                found = value(integrals, margin, features[node["feature"]], probes[i, 0], probes[i, 1], probes[i, 2])
+                found = value(
+                    sums, lefts, tops, sizes, table, places[i, 0], places[i, 1], places[i, 2] + node["feature"]
+                )
                 at[i] = node["child"] + (found > node["threshold"])
             kept = np.uint64(0)
             for k in range(remaining):

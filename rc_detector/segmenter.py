@@ -13,7 +13,7 @@ from rc_detector.forest import Forest
 from rc_detector.grid import Grid, checked_depth
 from rc_detector.model_file import read_model, write_model
 from rc_detector.upsample import upsample
-from rc_detector.view import View
+from rc_detector.view import View, stencils_of
 
 BACKGROUND, BODY, HEAD = 0, 1, 2
 BUNDLED = Path(__file__).parent / "models" / "default.npz"
@@ -27,6 +27,7 @@ class Segmenter:
 
     def __init__(self, forests: Sequence[Forest], scaled: bool, provenance: dict[str, Any]) -> None:
         self.forests, self.scaled, self.provenance = list(forests), scaled, provenance
+        self._stencils = [stencils_of(forest.features, scaled) for forest in forests]
 
     @classmethod
     def load(cls, path: str | PathLike[str] | None = None) -> "Segmenter":
@@ -48,9 +49,13 @@ class Segmenter:
 
     def probabilities(self, depth_mm: np.ndarray, grid: Grid) -> np.ndarray:
         """int16 (2, rows, columns): for each cell of the image's grid, thousandths of person and of head."""
+        return self.view(depth_mm, grid).maps()
+
+    def view(self, depth_mm: np.ndarray, grid: Grid) -> View:
+        """The image's samples, once every forest has been asked."""
         view = View(depth_mm, grid, self.scaled)
-        for forest in self.forests[:-1]:
-            view.ask(forest)
-            view.pass_on()
-        view.ask(self.forests[-1])
-        return view.maps()
+        for stage, (forest, stencils) in enumerate(zip(self.forests, self._stencils, strict=True)):
+            if stage:
+                view.pass_on()
+            view.ask(forest, stencils)
+        return view

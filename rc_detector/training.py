@@ -8,12 +8,13 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from rc_detector.cues import CUES
-from rc_detector.features import PAPER_LARGEST_SIDE, compute, paper_features
+from rc_detector.features import PAPER_LARGEST_SIDE, paper_features
 from rc_detector.forest import Forest
 from rc_detector.grid import Grid
 from rc_detector.pool import draw_features
-from rc_detector.segmenter import HEAD, Segmenter
-from rc_detector.view import CHANNELS, View, paper_integrals
+from rc_detector.segmenter import Segmenter
+from rc_detector.stencils import compute
+from rc_detector.view import CHANNELS, paper_integrals, stencils_of
 
 # Depth in millimetres, the focal length in pixels, and the mask.
 Example = tuple[np.ndarray, float, np.ndarray]
@@ -29,8 +30,8 @@ class Stage:
     samples: int
 
 
-STAGES = (Stage(3, 12, 2500, 400_000), Stage(4, 16, 12_000, 900_000), Stage(6, 17, 16_000, 1_200_000))
-_POOL, _KEPT, _TRIAL_SAMPLES = 1600, 360, 80_000
+STAGES = (Stage(2, 14, 6000, 700_000), Stage(4, 17, 20_000, 1_000_000), Stage(5, 17, 20_000, 1_000_000))
+_POOL, _KEPT, _TRIAL_SAMPLES = 1600, 300, 100_000
 
 
 def train(
@@ -52,7 +53,7 @@ def train(
     for stage, share in zip(stages, shares, strict=True):
         images, name = share if len(share) else np.arange(len(examples)), f"forest {len(forests) + 1}"
         pool, trial = draw_features(_POOL, CHANNELS if forests else CUES, rng), min(_TRIAL_SAMPLES, stage.samples)
-        some = images[: max(len(images) // 5, 100)]
+        some = images[: max(len(images) // 4, 100)]
         table = _table(
             examples, progress(some, f"{name}, choosing"), -(-trial // len(some)), len(some), forests, pool, rng
         )
@@ -66,7 +67,6 @@ def train(
             max_leaf_nodes=stage.leaves,
             min_samples_leaf=5,
             max_features=40,
-            max_samples=0.7,
             random_state=seed,
             n_jobs=jobs,
             warm_start=True,
@@ -87,25 +87,27 @@ def _table(
     features: np.ndarray,
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Features and labels of up to `each` open samples an image. Heads, which are small, are drawn more often."""
+    """Features and labels of up to `each` open samples an image. People and large patches are drawn more often."""
     values, labels, filled = (
         np.empty((each * count, len(features)), np.float32, "F"),
         np.empty(each * count, np.uint8),
         0,
     )
+    earlier, stencils = Segmenter(forests, True, {}), stencils_of(features, True)
     for index in images:
         depth_mm, fx, mask = examples[index]
         grid = Grid.of(depth_mm, fx)
-        view = View(depth_mm, grid, scaled=True)
-        for forest in forests:
-            view.ask(forest)
+        view = earlier.view(depth_mm, grid)
+        if forests:
             view.pass_on()
         truth = grid.pick(mask).take(view.cells[view.open])
-        weights = np.where(truth == HEAD, 2.0, 1.0) * np.where(truth > 0, 1 if forests else 2, 1)
+        weights = np.sqrt(np.bincount(view.owner.ravel())[view.open] + 2) * np.where(
+            truth > 0, 1.3 if forests else 2, 1
+        )
         weights *= grid.pick(depth_mm).take(view.cells[view.open]) > 0
         chosen = np.argsort(-weights / rng.exponential(size=len(truth)))[: min(each, np.count_nonzero(weights))]
         rows = slice(filled, filled + len(chosen))
-        values[rows], labels[rows], filled = view.features(features, view.open[chosen]), truth[chosen], rows.stop
+        values[rows], labels[rows], filled = view.features(stencils, view.open[chosen]), truth[chosen], rows.stop
     if len(np.unique(labels[:filled])) < 2:
         raise ValueError("the masks must show both people and something else where the depth has readings")
     return values[:filled], labels[:filled]
@@ -113,8 +115,8 @@ def _table(
 
 def paper_table(depth_mm: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """The paper's 418 raw features at these pixels, float32 (pixels, 418)."""
-    probes = np.c_[columns, rows, np.ones(len(rows))].astype(np.float32)
-    return compute(paper_integrals(depth_mm), PAPER_LARGEST_SIDE, _PAPER_FEATURES, probes)
+    probes = np.c_[columns, rows, np.zeros(len(rows))].astype(np.int32)
+    return compute(paper_integrals(depth_mm), _PAPER_STENCILS, probes, PAPER_LARGEST_SIDE)
 
 
 def train_paper(
@@ -135,3 +137,4 @@ def train_paper(
 
 
 _PAPER_FEATURES = paper_features()
+_PAPER_STENCILS = stencils_of(_PAPER_FEATURES, False)

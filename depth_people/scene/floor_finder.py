@@ -52,7 +52,7 @@ class FloorFinder:
 
 def _fit(points: np.ndarray, upward: int, guess: np.ndarray) -> tuple[np.ndarray, int]:
     """The normal equations of the plane near a guess, and its points' number: 0 unless it is surely the floor."""
-    moments = planes.refine(points, guess)
+    moments = planes.refine(points[:upward], guess)
     plane = planes.solve(moments)
     on, under = planes.support(points, upward, plane, 0)
     sure = (

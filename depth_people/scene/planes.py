@@ -10,7 +10,6 @@ from numba import njit
 LOWEST_M, HIGHEST_M = 0.15, 3.5  # the camera's height
 _UP_Y, _UP_Z = -0.94, -0.34  # the normal under a camera that looks 20 degrees down; a floor's is within 48 of it
 _MAX_RANGE_MM, _POINTS = 9000, 2200
-_BAND_M = 0.04
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -59,9 +58,13 @@ def _noise(points: np.ndarray, i: int, plane: np.ndarray) -> float:
 
 
 @njit(inline="always")
+def _agreement(points: np.ndarray, i: int, plane: np.ndarray) -> float:
+    return plane[0] * points[i, 3] + plane[1] * points[i, 4] + plane[2] * points[i, 5]
+
+
+@njit(inline="always")
 def _lies_on(points: np.ndarray, i: int, plane: np.ndarray) -> bool:
-    agreement = plane[0] * points[i, 3] + plane[1] * points[i, 4] + plane[2] * points[i, 5]
-    return (abs(_height(points, i, plane)) < _noise(points, i, plane)) & (agreement > 0.92)
+    return (abs(_height(points, i, plane)) < _noise(points, i, plane)) & (_agreement(points, i, plane) > 0.92)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -112,12 +115,12 @@ def search(points: np.ndarray, upward: int, trials: np.ndarray) -> np.ndarray:
 def refine(points: np.ndarray, plane: np.ndarray) -> np.ndarray:
     """The normal equations (3, 4) of the plane near this one: Tukey's weights, times the area that a point covers."""
     moments = np.zeros((3, 4))
-    for _ in range(5):
+    for band in (2.0, 1.5, 1.2, 1.2, 1.2):
         moments[:] = 0
         for i in range(len(points)):
-            closeness = 1 - (_height(points, i, plane) / _BAND_M) ** 2
-            if closeness > 0:
-                _add(moments, points, i, (closeness * points[i, 2] * points[i, 2]) ** 2)
+            closeness = 1 - (_height(points, i, plane) / (band * _noise(points, i, plane))) ** 2
+            if closeness > 0 and _agreement(points, i, plane) > 0.6:
+                _add(moments, points, i, (closeness * points[i, 2]) ** 2)
         plane = solve(moments)
     return moments
 
