@@ -34,7 +34,7 @@ def _nearness(depth: np.ndarray, out: np.ndarray) -> None:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _shape(depth: np.ndarray, links: np.ndarray, focal: float, out: np.ndarray) -> None:
+def _shape(depth: np.ndarray, links: np.ndarray, focal: np.float32, out: np.ndarray) -> None:
     """Where there is a reading, where a surface ends, and its slope, which no background can swamp."""
     rows, columns = depth.shape
     for v in range(rows):
@@ -48,7 +48,7 @@ def _shape(depth: np.ndarray, links: np.ndarray, focal: float, out: np.ndarray) 
 
 
 @njit(inline="always")
-def _slope(here: np.ndarray, beside: np.ndarray, linked: np.ndarray, focal: float, out: np.ndarray) -> None:
+def _slope(here: np.ndarray, beside: np.ndarray, linked: np.ndarray, focal: np.float32, out: np.ndarray) -> None:
     """The slope, squashed to lie between -FULL/2 and FULL/2."""
     for u in range(len(here)):
         rise = (np.float32(beside[u]) - np.float32(here[u])) * focal

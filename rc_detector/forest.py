@@ -76,7 +76,7 @@ def _predict(
             for k in range(remaining):
                 moving[kept] = moving[k]
                 kept += np.uint64(nodes[at[moving[k]]]["child"] != 0)
-            remaining = np.int64(kept)
+            remaining = int(np.int64(kept))
         for i in range(count):
             out[i, 0] += weight * votes[at[i], 0]
             out[i, 1] += weight * votes[at[i], 1]

@@ -40,19 +40,19 @@ def checked_depth(depth_mm: np.ndarray) -> np.ndarray:
     if depth_mm.dtype != np.uint16 or depth_mm.ndim != 2 or not depth_mm.size:
         found = f"{depth_mm.dtype} {depth_mm.shape}"
         raise ValueError(f"depth must be uint16 (height, width) in millimetres, with 0 for no reading, not {found}")
-    return np.require(depth_mm, requirements="CWA")
+    return np.require(depth_mm, requirements=["C", "W", "A"])
 
 
 @njit(inline="always")
-def tolerance_mm(depth_mm: float) -> float:
+def tolerance_mm(depth_mm: np.number) -> np.float32:
     """The largest step between neighbouring cells of one surface: a margin, a steep slope, and disparity noise."""
     z = np.float32(depth_mm)
     return np.float32(40) + z * (np.float32(0.015) + z * np.float32(4e-6))
 
 
 @njit(inline="always")
-def _continuous(a: int, b: int) -> bool:
-    nearer = min(a, b)
+def _continuous(a: np.uint16, b: np.uint16) -> np.bool_:
+    nearer = np.minimum(a, b)
     return (nearer > 0) & (abs(np.float32(a) - np.float32(b)) < tolerance_mm(nearer))
 
 

@@ -31,7 +31,7 @@ def write_model(path: Path, forests: list[Forest], scaled: bool, provenance: dic
 def read_model(path: Path) -> tuple[list[Forest], bool, dict[str, Any]]:
     with path.open("rb") as file:
         try:
-            arrays = np.lib.npyio.NpzFile(file)
+            arrays: Any = np.lib.npyio.NpzFile(file)
             _require(sum(entry.file_size for entry in arrays.zip.infolist()) <= MAX_BYTES, "it unpacks to over 512 MB")
             _require("kind" in arrays and str(arrays["kind"]) == KIND, "it is another kind of file")
             version = int(arrays["format_version"])

@@ -39,11 +39,11 @@ def place_samples(depth: np.ndarray, focal: float) -> tuple[np.ndarray, np.ndarr
                             chosen = np.uint64(other)
             leader[cell], number[chosen] = chosen, 1
     cells, count = np.empty(hole + 1, np.uint32), np.uint64(0)
-    for cell in range(hole):
-        is_sample = np.uint64(number[cell])
-        cells[count], number[cell] = cell, count
+    for index in range(hole):
+        is_sample = np.uint64(number[index])
+        cells[count], number[index] = index, count
         count += is_sample
     number[hole] = count
-    for cell in range(hole):
-        leader[cell] = number[leader[cell]]
+    for index in range(hole):
+        leader[index] = number[leader[index]]
     return cells[: np.int64(count)], leader.reshape(rows, columns)

@@ -40,9 +40,9 @@ def _filter(
             carried_a *= decay_a[u] * np.float32(linked[u])
             carried_b *= decay_b[u] * np.float32(linked[u])
         for step in range(columns):
-            u = np.uint64(columns - 1 - step)
-            a[u] = carried_a = a[u] + carried_a * (decay_a[u] * np.float32(linked[u]))
-            b[u] = carried_b = b[u] + carried_b * (decay_b[u] * np.float32(linked[u]))
+            back = np.uint64(columns - 1 - step)
+            a[back] = carried_a = a[back] + carried_a * (decay_a[back] * np.float32(linked[back]))
+            b[back] = carried_b = b[back] + carried_b * (decay_b[back] * np.float32(linked[back]))
     for image, decay in ((first, first_decay), (second, second_decay)):
         for step in range(2 * rows - 2):
             v = step if step < rows - 1 else 2 * rows - 3 - step
@@ -53,7 +53,7 @@ def _filter(
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _weights(depth: np.ndarray, links: np.ndarray, focal: float) -> tuple[np.ndarray, np.ndarray]:
+def _weights(depth: np.ndarray, links: np.ndarray, focal: np.float32) -> tuple[np.ndarray, np.ndarray]:
     """For the narrow and the wide filter: what a link passes on, and what normalises the result to FULL."""
     decay, gain = np.empty((2, *depth.shape), np.float32), np.ones((2, *depth.shape), np.float32)
     flat = depth.ravel()

@@ -57,9 +57,9 @@ def value(
     tops: np.ndarray,
     sizes: tuple[np.uint64, np.uint64, np.uint64],
     table: np.ndarray,
-    u: int,
-    v: int,
-    index: int,
+    u: np.uint32,
+    v: np.uint32,
+    index: np.uint64,
 ) -> np.float32:
     """One feature at one probe."""
     width, plane, second = sizes

@@ -1,9 +1,11 @@
 """From a label for each cell to a label for each pixel, with outlines as sharp as the depth's."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
-from rc_detector.grid import Grid, tolerance_mm
+from rc_detector.grid import DOWN, RIGHT, Grid, tolerance_mm
 
 
 def upsample(labels: np.ndarray, grid: Grid, depth_mm: np.ndarray) -> np.ndarray:
@@ -17,48 +19,39 @@ def upsample(labels: np.ndarray, grid: Grid, depth_mm: np.ndarray) -> np.ndarray
 def _upsample(
     labels: np.ndarray, depth: np.ndarray, links: np.ndarray, stride: int, depth_mm: np.ndarray, out: np.ndarray
 ) -> None:
-    """Visit the tiles between four cells. Those with one label and surface are filled, the rest go pixel by pixel."""
+    """Visit the tiles between four cells. Runs with one label and surface are filled; the rest go pixel by pixel."""
     rows, columns = labels.shape
     height, width = depth_mm.shape
-    start = stride // 2
+    start, plain = stride // 2, np.empty(width, np.uint8)
     for row in range(-1, rows):
         v0, v1 = np.uint64(max(row, 0)), np.uint64(min(row + 1, rows - 1))
         top, bottom = max(row * stride + start, 0), (row + 1) * stride + start if row + 1 < rows else height
+        plain[:] = 0
         for column in range(-1, columns):
             u0, u1 = np.uint64(max(column, 0)), np.uint64(min(column + 1, columns - 1))
             a, b, c, d = labels[v0, u0], labels[v0, u1], labels[v1, u0], labels[v1, u1]
             if not a | b | c | d:
                 continue
-            left = max(column * stride + start, 0)
-            right = (column + 1) * stride + start if column + 1 < columns else width
-            plain = a == b == c == d and links[0, v0, u0] & links[0, v1, u0] & links[1, v0, u0]
-            corners = (_key(depth[v0, u0], a), _key(depth[v0, u1], b), _key(depth[v1, u0], c), _key(depth[v1, u1], d))
-            limit = np.int64(
-                2
-                * tolerance_mm(
-                    max(
-                        depth[v0, u0] * (a > 0),
-                        depth[v0, u1] * (b > 0),
-                        depth[v1, u0] * (c > 0),
-                        depth[v1, u1] * (d > 0),
-                    )
-                )
-            )
+            left = np.uint64(max(column * stride + start, 0))
+            right = np.uint64((column + 1) * stride + start if column + 1 < columns else width)
+            if (a == b) & (b == c) & (c == d) & links[RIGHT, v0, u0] & links[RIGHT, v1, u0] & links[DOWN, v0, u0]:
+                for u in range(left, right):
+                    plain[u] = a
+                continue
+            za, zb, zc, zd = depth[v0, u0], depth[v0, u1], depth[v1, u0], depth[v1, u1]
+            limit = np.int64(2 * tolerance_mm(max(za * (a > 0), zb * (b > 0), zc * (c > 0), zd * (d > 0)))) << 8
             for v in range(np.uint64(top), np.uint64(bottom)):
-                for u in range(np.uint64(left), np.uint64(right)):
+                for u in range(left, right):
                     z = depth_mm[v, u]
-                    out[v, u] = (a if plain else _nearest_label(z, corners, limit)) * (z > 0)
+                    best = min(limit, _rank(z, za, a), _rank(z, zb, b), _rank(z, zc, c), _rank(z, zd, d))
+                    out[v, u] = (best & 255) * (z > 0)
+        for v in range(top, bottom):
+            readings, painted = depth_mm[v], out[v]
+            for u in range(width):
+                painted[u] |= plain[u] if readings[u] else np.uint8(0)
 
 
 @njit(inline="always")
-def _key(depth_mm: int, label: int) -> tuple[int, int]:
-    return np.int64(depth_mm) if depth_mm else np.int64(1 << 20), np.int64(label)
-
-
-@njit(inline="always")
-def _nearest_label(z: int, corners: tuple[tuple[int, int], ...], limit: int) -> int:
-    """The label of the corner that is nearest in depth, or 0 if none is within the limit."""
-    best = limit << 8
-    for depth_mm, label in corners:
-        best = min(best, abs(depth_mm - np.int64(z)) << 8 | label)
-    return np.uint8(best & 255)
+def _rank(z: int, corner_z: int, label: int) -> Any:
+    """A corner's distance in depth, with its label in the low byte: the least rank names the nearest corner's label."""
+    return abs(np.int64(corner_z if corner_z else 1 << 20) - np.int64(z)) << 8 | np.int64(label)

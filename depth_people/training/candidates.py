@@ -23,7 +23,7 @@ class Candidates(NamedTuple):
 
 
 def scene_candidates(scene: SceneFolder, segmenter: Segmenter, seed: list[int]) -> list[Candidates]:
-    """For each frame: the proposals, each true head twice with a jitter, and decoys.
+    """For each frame: the proposals, each true head with a jitter, and decoys.
 
     Decoys are the tops of things that the masks did not fall for here, but may in a real room.
     """
@@ -41,7 +41,7 @@ def scene_candidates(scene: SceneFolder, segmenter: Segmenter, seed: list[int]) 
         decoys, heights = propose(lift(grid, camera, everything, floor), floor)
         decoys = rng.permutation(decoys[(heights > 0.6) & (heights < 2.1)])[:_DECOYS]
         seen, heads, findable = _truth(people, depth_mm, scene)
-        jittered = np.repeat(seen[findable], 2, axis=0)
+        jittered = seen[findable]
         proposed = propose(lift(grid, camera, maps, floor), floor)[0]
         centres = np.r_[proposed, decoys, jittered + rng.normal(0, 0.035, jittered.shape)]
         distances = np.linalg.norm(centres[:, None] - np.r_[seen, [(0, 0, 1e3)]], axis=2)
@@ -52,7 +52,7 @@ def scene_candidates(scene: SceneFolder, segmenter: Segmenter, seed: list[int]) 
         centres = centres[keep]
         known = facts(centres, centres @ floor.plane[:3] + floor.plane[3])
         patches = cut_patches(depth_mm, camera.intrinsics, centres)
-        found.append(Candidates(patches, known, np.float32(right[keep]), np.float32(offsets[keep])))
+        found.append(Candidates(patches, known, right[keep].astype(np.float32), offsets[keep].astype(np.float32)))
     return found
 
 

@@ -1,5 +1,7 @@
 """Fitting the verifier's network with PyTorch."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import nn
@@ -33,8 +35,8 @@ class Network(nn.Module):
 
     def folded(self) -> Verifier:
         self.eval()
-        blocks = list(self.convolutions)
-        fused = [nn.utils.fuse_conv_bn_eval(*blocks[k : k + 2]) for k in range(0, len(blocks), 3)]
+        blocks: list[Any] = list(self.convolutions)
+        fused = [nn.utils.fuse_conv_bn_eval(blocks[k], blocks[k + 1]) for k in range(0, len(blocks), 3)]
         layers = [(layer.weight.permute(2, 3, 1, 0).flatten(0, 2), layer.bias) for layer in fused]
         layers += [(layer.weight.T, layer.bias) for layer in (self.hidden, self.last)]
         return Verifier([(w.detach().contiguous().numpy(), b.detach().numpy()) for w, b in layers])
@@ -50,19 +52,20 @@ def fit(data: Candidates, epochs: int, seed: int, jobs: int) -> Verifier:
     orders = (np.array_split(rng.permutation(len(data.patches)), batches) for _ in range(epochs))
     for rows in tqdm((rows for order in orders for rows in order), "fitting", epochs * batches, disable=None):
         batch = _augmented(Candidates(*(part[rows] for part in data)), rng)
-        out, is_person = network(batch.patches, batch.facts), torch.from_numpy(batch.is_person)
-        misplaced = functional.smooth_l1_loss(
-            out[:, 1:], torch.from_numpy(batch.offsets) / OFFSET_UNIT_M, reduction="none", beta=0.2
-        )
-        loss = (
-            functional.binary_cross_entropy_with_logits(out[:, 0], is_person)
-            + 0.3 * (misplaced.sum(1) * is_person).mean()
-        )
+        loss = _loss(network(batch.patches, batch.facts), batch)
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
         schedule.step()
     return network.folded()
+
+
+def _loss(out: torch.Tensor, batch: Candidates) -> torch.Tensor:
+    """A false alarm costs more than a miss: people are far commoner in the simulator than where a robot looks."""
+    is_person, offsets = torch.from_numpy(batch.is_person), torch.from_numpy(batch.offsets) / OFFSET_UNIT_M
+    mistaken = functional.binary_cross_entropy_with_logits(out[:, 0], is_person, 3 - 2 * is_person)
+    misplaced = functional.smooth_l1_loss(out[:, 1:], offsets, reduction="none", beta=0.2).sum(1) * is_person
+    return mistaken + 0.3 * misplaced.mean()
 
 
 def _augmented(batch: Candidates, rng: np.random.Generator) -> Candidates:
