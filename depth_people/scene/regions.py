@@ -124,7 +124,7 @@ def _measure(
     owners: np.ndarray,
     extents: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Fill the extents, and turn `owners` into labels. A head cell is one that the forest and the head's place agree on."""
+    """Fill the extents, and turn `owners` into labels. The forest and the head's place together say what is head."""
     top, upper_area = np.full(len(heads), -np.inf), np.zeros(len(heads))
     extents[0], extents[1] = np.inf, -np.inf
     for row in range(len(owners) // columns):
@@ -144,7 +144,7 @@ def _measure(
             upper_area[k] += area[cell] * (above > -0.7)
             is_head = False
             if across < _HEAD_M**2 and abs(above) < _HEAD_M:
-                place = min((above + 0.12) / 0.05, (0.16 - np.sqrt(across)) / 0.05, 1.0)
+                place = min((above + 0.10) / 0.05, (0.16 - np.sqrt(across)) / 0.05, 1.0)
                 is_head = head[cell] > person[cell] * (0.5 - 0.45 * place)
                 if across < 0.14**2:
                     top[k] = max(top[k], z + np.sqrt(area[cell]) / 2)
