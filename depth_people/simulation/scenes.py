@@ -32,7 +32,7 @@ def rooms(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot]:
     """Unrelated stills: each a new room with nobody, somebody or a crowd. A few have the background removed."""
     subjects = [cast.subject(rng, child=rng.random() < 0.08) for _ in range(7)]
     for _ in range(frames):
-        room, actors = Room(rng), []
+        room, actors = Room(rng), list[Actor]()
         for index in rng.permutation(7)[: rng.choice(8, p=[0.2, 0.16, 0.14, 0.12, 0.12, 0.1, 0.08, 0.08])]:
             spot = _free_spot(room, rig, actors, rng)
             if spot is None:
@@ -48,7 +48,7 @@ def rooms(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot]:
                 room.add(desk(rng).moved((0, -0.75, 0)).moved((*spot, 0), heading + np.pi / 2))
         spots = np.array([(actor.x, actor.y) for actor in actors]).reshape(-1, 2)
         sight_lines = spots[rng.random(len(spots)) < 0.55] * np.linspace(0.1, 0.9, 9)[:, None, None]
-        room.furnish(rng.integers(3, 40), rig.half_view, np.r_[spots, sight_lines.reshape(-1, 2)])
+        room.furnish(int(rng.integers(3, 40)), rig.half_view, np.r_[spots, sight_lines.reshape(-1, 2)])
         yield shoot(rig, None if actors and rng.random() < 0.05 else room, actors, rng)
 
 

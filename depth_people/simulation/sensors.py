@@ -35,10 +35,10 @@ def sense(
     left, top, width, height = cv2.boundingRect((canvas.surface > 0).view(np.uint8))
     window = np.s_[max(top - 8, 0) : top + height + 8, max(left - 8, 0) : left + width + 8]
     view = canvas.inverse_depth[window], canvas.surface[window]
-    reflectance, focal = np.float32(canvas.reflectance), canvas.camera.fx
+    reflectance, focal = np.array(canvas.reflectance, np.float32), canvas.camera.fx
     if sensor == "kinect_v2":
         rows, columns = np.ogrid[: canvas.camera.height, : canvas.camera.width]
-        off_axis = np.float32((columns - canvas.camera.cx) ** 2 + (rows - canvas.camera.cy) ** 2)[window] / focal**2
+        off_axis = np.square(np.hypot(columns - canvas.camera.cx, rows - canvas.camera.cy)[window] / focal, dtype="f4")
         inverse, seen, valid = _time_of_flight(*view, reflectance, focal, off_axis, unit, rng)
     else:
         inverse, seen, valid = _triangulation(*view, reflectance, focal, sensor == "stereo", unit, rng)
@@ -73,7 +73,7 @@ def _triangulation(
     valid = np.where(edge, 0.5, 1) * signal * np.exp(patchiness) > 1
     valid = cv2.medianBlur(valid.view(np.uint8), 5 if block > 0.75 else 3).view(bool)
     valid &= ~(edge & (_noise(shape, 14 * block, rng) > unit.uniform(-0.3, 2)))
-    for turns in {unit.choice([0, 2]), unit.integers(4)}:  # the projector's shadow, then that of registration
+    for turns in {int(unit.choice([0, 2])), int(unit.integers(4))}:  # the projector's shadow, then that of registration
         baseline = unit.uniform(0.15, 1.0) * BASELINE_M * (0.3 if turns % 2 or stereo else 1)
         valid &= np.rot90(_lit(np.ascontiguousarray(np.rot90(inverse, turns)), baseline * focal), -turns)
     if stereo:

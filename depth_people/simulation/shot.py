@@ -54,7 +54,8 @@ def shoot(rig: Rig, room: Room | None, actors: list[Actor], rng: np.random.Gener
     if room:
         room.draw(canvas)
     depth_mm, surface = sense(canvas, rig.sensor, rng if unit is None else np.random.default_rng(unit), rng)
-    shot = Shot(depth_mm, np.uint8(canvas.part).take(surface), np.uint8(canvas.instance).take(surface), [], [])
+    mask, instances = (np.array(table, np.uint8).take(surface) for table in (canvas.part, canvas.instance))
+    shot = Shot(depth_mm, mask, instances, [], [])
     for instance, (actor, mesh) in enumerate(zip(actors, meshes, strict=True), 1):
         head, outline = map(canvas.to_optical, actor.subject.landmarks(mesh))
         _label(shot, rig.camera, instance, actor, head, outline)
