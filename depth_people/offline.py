@@ -11,6 +11,9 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
+from depth_people.io.errors import naming
+from depth_people.io.frame import Frame
+from depth_people.io.observation import Observation
 from depth_people.io.options import Mounting
 from depth_people.io.placement import place
 from depth_people.io.recording import Recording
@@ -54,12 +57,15 @@ def process_recording(
         if tally.skipped <= _WARNINGS:
             tqdm.write(f"depth-people: skipped {reason}", file=sys.stderr)
 
+    def observe(frame: Frame) -> Observation:
+        with naming(recording.path):
+            return sensor.process(frame, mounting.rotation_deg)
+
     sensor = SensorPipeline(settings)
     placed = (place(frame, mounting, recording.transforms) for frame in recording.frames(skipped))
     with closing(_ahead(placed)) as frames:
-        first = sensor.process(next(frames), mounting.rotation_deg)
-        later = (sensor.process(frame, mounting.rotation_deg) for frame in frames)
-        with closing(open_results()) as results, closing(_ahead(later)) as observations:
+        first = observe(next(frames))
+        with closing(open_results()) as results, closing(_ahead(map(observe, frames))) as observations:
             for seen in tqdm(chain([first], observations), total=recording.count, unit="frame", disable=None):
                 results.add(seen)
                 tally.frames += 1

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -44,15 +46,17 @@ class Bag:
     def frames(self) -> Iterator[Callable[[], Frame]]:
         """For each depth message, a function that decodes it or raises ValueError. Call it before taking the next."""
         static = {topic for topic in self._topics(_TF_TYPES) if topic.endswith("tf_static")}
-        for _, read in self._messages(static):
-            self._transforms.add(read(), static=True)
+        for transforms in self._readable(static):
+            self._transforms.add(transforms, static=True)
         for topic, read in self._messages({self.topic, self._info_topic, *self._topics(_TF_TYPES)}):
             if topic == self.topic:
                 yield partial(self._decode, read)
-            elif topic == self._info_topic:
-                self._decoder.info = read()
-            else:
-                self._transforms.add(read(), static=topic in static)
+                continue
+            with suppress(ValueError):  # the last good camera_info or transform stays in force
+                if topic == self._info_topic:
+                    self._decoder.info = read()
+                else:
+                    self._transforms.add(read(), static=topic in static)
 
     def close(self) -> None:
         """Close the files, and delete any that were decompressed."""
@@ -74,9 +78,13 @@ class Bag:
         with parsing(f"a {kind}"):
             return self._reader.deserialize(data, kind)
 
+    def _readable(self, topics: Collection[str]) -> Iterator[Any]:
+        for _, read in self._messages(topics):
+            with suppress(ValueError):
+                yield read()
+
     def _firsts(self, topics: Collection[str]) -> dict[str, Any]:
-        firsts = (next(self._messages({topic}), None) for topic in topics)
-        return {topic: read() for topic, read in filter(None, firsts)}
+        return {topic: first for topic in topics for first in islice(self._readable({topic}), 1)}
 
     def _with_recorded_unit(self, decoding: Decoding) -> Decoding:
         """librealsense records its depth unit, which is not a millimetre on every model."""

@@ -22,7 +22,7 @@ def label_of(person: Person, classes: tuple[str, str]) -> list[str]:
     """The lines that describe a person."""
     first = f"#{person.id}" if person.height_m is None else f"#{person.id} {person.height_m:.2f}m"
     confidence = gender_confidence(person, classes)
-    return [first] if confidence is None else [first, f"{person.gender} {confidence:.0%}"]
+    return [first] if confidence is None else [first, f"{person.gender} {min(confidence, 0.99):.0%}"]
 
 
 def gender_confidence(person: Person, classes: tuple[str, str]) -> float | None:

@@ -50,7 +50,7 @@ class Markers:
 
         def text(group: str, number: int, colour: tuple[float, ...], at: np.ndarray, words: str) -> None:
             pose = {**level_pose, "position": messages.vector(_moved(frame_from_level, at))}
-            add(group, number, _TEXT, colour, pose=pose, scale={"z": 0.16}, text=words)
+            add(group, number, _TEXT, colour, pose=pose, scale={"z": 0.11}, text=words)
 
         level_from_upright = np.linalg.solve(frame_from_level, seen.frame_from_upright)
         fixed_from_level = (
@@ -62,7 +62,7 @@ class Markers:
             colour, centre = colour_of(person.id), _moved(level_from_upright, np.array(person.position))
             rise = np.array([0, 0, person.size[2] / 2])
             line("boxes", person.id, _LINE_LIST, colour, centre + _EDGES * person.size, 0.02)
-            text("labels", person.id, colour, centre + rise + (0, 0, 0.25), "\n".join(label_of(person, result.classes)))
+            text("labels", person.id, colour, centre + rise + (0, 0, 0.2), "\n".join(label_of(person, result.classes)))
             trail = self._trails[person.id] = earlier.get(person.id, deque(maxlen=_TRAIL_POINTS))
             foot = _moved(fixed_from_level, centre * (1, 1, 0) if result.floor else centre - rise)
             if not trail or np.linalg.norm(foot - trail[-1]) > _TRAIL_STEP_M:

@@ -1,6 +1,7 @@
 """PCD and PLY files."""
 
 import re
+from io import BufferedReader, BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,11 @@ def _read_pcd(path: Path, header: bytes) -> np.ndarray:
     if repeats and sum(map(int, repeats[1].split())) > _MAX_VALUES_A_POINT:
         raise ValueError(f"its COUNT line is over the limit of {_MAX_VALUES_A_POINT} values a point")
     with parsing("a PCD file"):
-        cloud = PointCloud.from_path(path)
+        if re.search(rb"^DATA\s+ascii", header, re.MULTILINE):  # PCL takes any white space; pypcd4 only single spaces
+            lines = (" ".join(line.split()) for line in path.read_text("utf-8-sig").splitlines())
+            cloud = PointCloud.from_fileobj(BufferedReader(BytesIO("\n".join(lines).encode())))
+        else:
+            cloud = PointCloud.from_path(path)
     if not {"x", "y", "z"} <= set(cloud.fields):
         raise ValueError(f"it has no x, y and z fields, only {', '.join(cloud.fields)}")
     points = np.stack([cloud.pc_data[axis] for axis in "xyz"], axis=-1)

@@ -37,6 +37,7 @@ class DepthNode(Node):
 
     def warm_up(self) -> None:
         """Compile every kernel."""
+        self.get_logger().info("loading; the first start also compiles the kernels")
         warm_up_decoders()
 
     def start(self) -> None:
@@ -75,6 +76,8 @@ class DepthNode(Node):
 
     def _on_message(self, message: Any) -> None:
         began = time.perf_counter()
+        if not self.health.lately("received"):
+            self.health.restart()  # camera_info may be a moment behind a driver's first frames
         self.health.count("received")
         for newer in self.inputs.depth.take():
             message = newer

@@ -41,7 +41,6 @@ def run_node(name: str) -> None:
 def _serve(node: Any, stopped: Callable[[], bool]) -> None:
     from rclpy.executors import SingleThreadedExecutor
 
-    node.get_logger().info("loading; the first start also compiles the kernels")
     warming = ThreadPoolExecutor(1).submit(node.warm_up)
     while not wait([warming], timeout=0.05).done:
         if stopped():

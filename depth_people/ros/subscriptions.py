@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from rclpy.callback_groups import CallbackGroup
+from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
@@ -12,7 +12,7 @@ from depth_people.ros.convert import message_class
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
-class _NeverRun(CallbackGroup):
+class _NeverRun(ReentrantCallbackGroup):
     """The executor does not wake for what is in this group."""
 
     def can_execute(self, entity: object) -> bool:

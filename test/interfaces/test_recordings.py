@@ -1,4 +1,5 @@
 import shutil
+import sqlite3
 from contextlib import closing
 
 import forms
@@ -8,6 +9,7 @@ import yaml
 from forms import SMALL
 from recordings import BAGS, depth_messages, write_bag, write_pcd, write_ply, write_scene
 
+from depth_people.io.bag_writer import BagWriter
 from depth_people.io.options import Decoding, Mounting, Selection
 from depth_people.io.placement import place
 from depth_people.io.recording import Recording
@@ -102,6 +104,22 @@ def test_a_malformed_message_is_skipped_and_named(tmp_path):
     assert len(reasons) == 1 and "message 0 of /camera/depth/image: the image claims" in reasons[0]
 
 
+def test_messages_that_cannot_be_deserialised_cost_only_themselves(tmp_path):
+    path, reasons = write_bag(tmp_path / "bag", depth_messages(DEPTHS, SMALL), "sqlite3"), []
+    with closing(sqlite3.connect(path / "bag.db3")) as database, database:
+        database.execute("UPDATE messages SET data = substr(data, 1, 30) WHERE id <= 3")
+    assert_shows(read(path, skipped=reasons.append), DEPTHS[1:])
+    assert len(reasons) == 1 and "not a sensor_msgs/msg/Image" in reasons[0]
+
+
+def test_the_depth_unit_that_librealsense_records_is_used(tmp_path):
+    with closing(BagWriter(tmp_path / "bag")) as bag:
+        bag.write("/device_0/sensor_0/option/Depth Units/value", "std_msgs/msg/Float32", {"data": 0.0001}, 1)
+        bag.write("/device_0/sensor_0/Depth_0/info/camera_info", forms.INFO, forms.info(SMALL), 1)
+        bag.write("/device_0/sensor_0/Depth_0/image/data", forms.IMAGE, forms.image(DEPTHS[0] * 10, "mono16"), 2)
+    assert_shows(read(tmp_path / "bag"), DEPTHS[:1])
+
+
 @pytest.mark.parametrize("kind", ["mcap", "sqlite3", "ros1"])
 @pytest.mark.parametrize("share", [0, 0.01, 0.6])
 def test_a_truncated_bag_is_refused(kind, share, tmp_path):
@@ -122,6 +140,12 @@ def test_point_files_are_read_whole_or_refused(encoding, tmp_path):
     path.write_bytes(path.read_bytes()[:-5000])
     with pytest.raises(ValueError, match=f"{path.name}: (damaged, truncated|its header promises)"):
         read(path)
+
+
+def test_an_ascii_pcd_file_as_other_programs_save_it(tmp_path):
+    path = write_pcd(tmp_path / "a.PCD", forms.points_of(DEPTHS[0], SMALL), "ascii")
+    path.write_text(path.read_text().replace(" ", "\t").replace("\n", " \r\n"), "utf-8-sig")
+    assert_shows(read(path), DEPTHS[:1])
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ def ros():
     if os.environ.get("ROS_DISTRO") == "humble":
         os.environ["ROS_LOCALHOST_ONLY"] = "1"
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"  # the nodes' messages check their fields' types, as on Humble
     rclpy.init(signal_handler_options=rclpy.signals.SignalHandlerOptions.NO)
     yield rclpy
     rclpy.shutdown()
