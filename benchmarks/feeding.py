@@ -1,0 +1,103 @@
+"""A camera and a listener for a node under test, and what the node's process costs."""
+
+import os
+import time
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from depth_people.data import DEMO_BAG
+from depth_people.io import messages
+from depth_people.io.options import Decoding, Selection
+from depth_people.io.recording import Recording
+from depth_people.ros.environment import node_environment
+
+CONFIG = Path(__file__).resolve().parents[1] / "config"
+DETECTIONS = "people/detections", "vision_msgs/msg/Detection3DArray"
+IMAGE, CLOUD, INFO = (f"sensor_msgs/msg/{name}" for name in ("Image", "PointCloud2", "CameraInfo"))
+
+
+def demo_frames():
+    """The bundled recording, there and back, so that it repeats without a jump."""
+    with closing(Recording(DEMO_BAG, Decoding(), Selection())) as recording:
+        frames = list(recording.frames(print))
+    return frames + frames[::-1]
+
+
+def as_cloud(header, frame):
+    rows, columns = np.indices(frame.depth.shape)
+    points = np.zeros((*frame.depth.shape, 4), np.float32)
+    points[..., :3] = frame.lens.camera.unproject(columns, rows, np.where(frame.depth > 0, frame.depth / 1000, np.nan))
+    fields = [{"name": name, "offset": 4 * index, "datatype": 7, "count": 1} for index, name in enumerate("xyz")]
+    layout = {"height": len(points), "width": points.shape[1], "point_step": 16, "row_step": points[0].nbytes}
+    return {"header": header, **layout, "fields": fields, "data": points.reshape(-1).view(np.uint8)}
+
+
+def cpu_seconds(process):
+    user, system = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def resident_mb(process):
+    return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def isolate():
+    """Before rclpy starts: keep the traffic on this machine, and publish as the docs tell a driver to."""
+    os.environ.update(node_environment(CONFIG), ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+    os.environ.setdefault("ROS_DOMAIN_ID", str(90 + os.getpid() % 10))
+
+
+class Feeder:
+    """`answered` has the time at which the detections of each stamp arrived."""
+
+    def __init__(self, namespace, frames, cloud=False, outputs=(), qos=5):
+        import rclpy
+        from rclpy.executors import SingleThreadedExecutor
+
+        from depth_people.io.decoder import stamp_ns
+        from depth_people.ros.convert import fill, message_class
+
+        self.node, self._executor = rclpy.create_node("feeder", namespace=namespace), SingleThreadedExecutor()
+        self._executor.add_node(self.node)
+        self.answered, self.count = {}, 0
+        header, kind = messages.header(0, "camera"), CLOUD if cloud else IMAGE
+        made = (as_cloud(header, frame) if cloud else messages.image(header, frame.depth) for frame in frames)
+        self.messages = [fill(message_class(kind)(), values) for values in made]
+        self._info = fill(message_class(INFO)(), messages.camera_info(header, frames[0].lens))
+        self._depth_out = self.node.create_publisher(message_class(kind), "points" if cloud else "depth/image", qos)
+        self._info_out = self.node.create_publisher(message_class(INFO), "depth/camera_info", qos)
+
+        def note(message):
+            self.answered[stamp_ns(message.header)] = time.perf_counter()
+
+        self.node.create_subscription(message_class(DETECTIONS[1]), DETECTIONS[0], note, 100)
+        for topic, kind in outputs:
+            self.node.create_subscription(message_class(kind), topic, lambda _: None, 5, raw=True)
+
+    def send(self, message=None):
+        """Publish the next frame, stamped as if at 30 Hz, and return its stamp."""
+        message, self.count = message or self.messages[self.count % len(self.messages)], self.count + 1
+        stamp = self.count * 10**9 // 30
+        message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
+        self._info_out.publish(self._info)
+        self._depth_out.publish(message)
+        return stamp
+
+    def spin(self, until, stamp=None):
+        """Listen until this time, or until that stamp is answered. Returns whether it was."""
+        while stamp not in self.answered and (left := until - time.perf_counter()) > 0:
+            self._executor.spin_once(timeout_sec=left)
+        return stamp in self.answered
+
+    def connect(self, patience_s=180):
+        deadline = time.perf_counter() + patience_s
+        while not self.answered:
+            if time.perf_counter() > deadline:
+                raise TimeoutError("the node does not answer")
+            self.spin(time.perf_counter() + 0.1, self.send())
+
+    def close(self):
+        self._executor.shutdown()
+        self.node.destroy_node()

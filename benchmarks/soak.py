@@ -1,0 +1,69 @@
+"""`python -m benchmarks.soak [FRAMES]`: people_node through a long run with faults, and whether its memory grows."""
+
+import copy
+import multiprocessing
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+
+from benchmarks.feeding import CONFIG, IMAGE, Feeder, demo_frames, isolate, resident_mb
+from depth_people.io.lens import Lens
+from depth_people.ros.child import child_node
+from depth_people.scene.camera import Camera
+
+RESTARTS, MALFORMED_EVERY, MOST_GROWTH_MB = 20, 100, 10
+FAULTS = [("step", 3), ("width", 2**31), ("encoding", "mono8"), ("height", 0), ("encoding", "32FC1")]
+SUBSCRIBED = [("people/mask", IMAGE)]
+
+
+def halved(frame):
+    camera = frame.lens.camera
+    half = Camera(camera.width // 2, camera.height // 2, *(value / 2 for value in camera.intrinsics))
+    return replace(frame, depth=frame.depth[::2, ::2], lens=Lens(half))
+
+
+def drive(namespace, count, reliable):
+    """One life of the driver, which ends without a goodbye. Returns how many good frames went unanswered."""
+    import rclpy
+    from rclpy.qos import qos_profile_sensor_data
+
+    rclpy.init()
+    feeder = Feeder(
+        namespace, [*map(halved, demo_frames())], False, SUBSCRIBED, 5 if reliable else qos_profile_sensor_data
+    )
+    feeder.connect()
+    unanswered = 0
+    for index in range(count):
+        if index % MALFORMED_EVERY == 0:
+            bad = copy.copy(feeder.messages[0])
+            setattr(bad, *FAULTS[index // MALFORMED_EVERY % len(FAULTS)])
+            feeder.spin(time.perf_counter() + 0.02, feeder.send(bad))
+        else:
+            unanswered += not feeder.spin(time.perf_counter() + 1, feeder.send())
+    return unanswered
+
+
+def main(frames=100_000):
+    """Frames of 320x240 go as fast as they are answered. The driver restarts with its stamps back at zero."""
+    isolate()
+    namespace, memory, unanswered = f"/soak_{os.getpid()}", [], 0
+    with child_node("people_node", namespace, CONFIG, log=subprocess.DEVNULL) as node:
+        for life in range(RESTARTS):
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as driver:
+                unanswered += driver.submit(drive, namespace, frames // RESTARTS, life % 4 != 1).result()
+            memory.append(resident_mb(node))
+            print(f"{(life + 1) * (frames // RESTARTS)} frames: {memory[-1]:.1f} MB", file=sys.stderr)
+    growth = max(memory[1:]) - memory[1]
+    print(
+        "| frames | malformed | driver starts | good frames unanswered | memory after warm-up | growth | exit status |"
+    )
+    print("|---|---|---|---|---|---|---|")
+    print(f"| {frames} | 1% | {RESTARTS} | {unanswered} | {memory[1]:.0f} MB | {growth:.1f} MB | {node.returncode} |")
+    return int(node.returncode != 0 or growth > MOST_GROWTH_MB)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
