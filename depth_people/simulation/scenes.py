@@ -75,9 +75,9 @@ def _free_spot(room: Room, rig: Rig, actors: list[Actor], rng: Generator) -> tup
 
 
 def portraits(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot]:
-    """Unrelated stills of one upright adult and nothing else, with a new subject every four frames."""
+    """Unrelated stills of one upright adult and nothing else, with a new subject every six frames."""
     for frame in range(frames):
-        if frame % 4 == 0:
+        if frame % 6 == 0:
             subject = cast.subject(rng)
         x = rng.triangular(1.4, 2.6, 5.2)
         y = x * np.tan(rng.uniform(-0.65, 0.65) * rig.half_view)

@@ -17,6 +17,7 @@ from depth_people.simulation.wardrobe_extras import with_extras
 
 _LONG_HAIR = {"female": 0.62, "male": 0.1}
 _SKIRT = {"female": 0.2, "male": 0.04}
+_TIGHT_OUTFIT = {"female": 0.5, "male": 0.15}
 _EASES_M = (0.003, 0.008, 0.016, 0.028)  # from fitted to a winter coat
 _EASE_SHARES = {"female": (0.4, 0.33, 0.17, 0.1), "male": (0.14, 0.36, 0.33, 0.17)}
 
@@ -29,7 +30,7 @@ def dress(body: Figure, gender: str, garments: Garments | None, rng: np.random.G
     long_hair = rng.random() < _LONG_HAIR[gender]
     body = _carriage(body, rng)
     if garments and rng.random() < 0.25:
-        figure = garments.put_on(body, "outfit", rng)
+        figure = garments.put_on(body, "tight_outfit" if rng.random() < _TIGHT_OUTFIT[gender] else "loose_outfit", rng)
     else:
         figure = _clothes(body, trunk, gender, rng)
     if garments and rng.random() < 0.5:
@@ -65,6 +66,7 @@ def _clothes(body: Figure, trunk: np.ndarray, gender: str, rng: np.random.Genera
     trousers = rng.uniform(0.003, 0.019) * (1 + 1.3 * np.clip(1 - vertices[:, 2] / (0.4 * stature), 0, 1))
     feet = body.share("Foot", "Toe")
     thickness = legs * trousers + feet * 0.012 + np.clip(1 - legs - feet - bare, 0, 1) * (0.002 + 0.85 * ease)
+    thickness += np.clip(body.share("Arm") - bare, 0, 1) * rng.uniform(0, 0.6) * min(ease, 0.016)  # sleeves hang looser
     thickness *= 1 + 0.35 * waves(vertices, 0.11, rng)
     lower = (legs + feet)[body.mesh.faces[:, 0]] > 0.5
     material = np.where(lower, BOTTOM, np.where(bare[body.mesh.faces[:, 0]] > 0.5, body.material, TOP))

@@ -48,7 +48,8 @@ class Garments:
 
     def __init__(self, folder: Path) -> None:
         patterns = {
-            "outfit": ("clothes/*suit*",),
+            "tight_outfit": ("clothes/female_*suit*",),
+            "loose_outfit": ("clothes/male_*suit*",),
             "shoes": ("clothes/shoes*",),
             "short_hair": ("hair/short*", "hair/afro*"),
             "long_hair": ("hair/bob*", "hair/braid*", "hair/long*", "hair/ponytail*"),
@@ -65,4 +66,4 @@ class Garments:
         """The figure in a random garment of this kind; an outfit comes with shoes."""
         garment = self._kinds[kind][rng.integers(len(self._kinds[kind]))]
         figure = garment.on(figure, HAIR if "hair" in kind else TOP)
-        return self.put_on(figure, "shoes", rng) if kind == "outfit" else figure
+        return self.put_on(figure, "shoes", rng) if "outfit" in kind else figure
