@@ -52,10 +52,12 @@ class FloorFinder:
 
 def _fit(points: np.ndarray, upward: int, guess: np.ndarray) -> tuple[np.ndarray, int]:
     """The normal equations of the plane near a guess, and its points' number: 0 unless it is surely the floor."""
-    moments = planes.refine(points[:upward], guess)
+    moments = planes.refine(points, guess, 10, 1)
     plane = planes.solve(moments)
     on, under = planes.support(points, upward, plane, 0)
     sure = (
-        on >= _LEAST_POINTS and under <= 0.15 * on and planes.narrowest_spread(points[:upward], plane) > _LEAST_SPREAD_M
+        on >= _LEAST_POINTS
+        and under <= 3 + 0.05 * on
+        and planes.narrowest_spread(points[:upward], plane) > _LEAST_SPREAD_M
     )
     return moments, on if sure else 0

@@ -47,6 +47,11 @@ def _gradient(before: int, here: int, after: int) -> float:
 
 
 @njit(inline="always")
+def _plausible(plane: np.ndarray) -> bool:
+    return LOWEST_M < plane[3] < HIGHEST_M and _UP_Y * plane[1] + _UP_Z * plane[2] > 0.67
+
+
+@njit(inline="always")
 def _height(points: np.ndarray, i: int, plane: np.ndarray) -> float:
     return plane[0] * points[i, 0] + plane[1] * points[i, 1] + plane[2] * points[i, 2] + plane[3]
 
@@ -74,7 +79,7 @@ def support(points: np.ndarray, upward: int, plane: np.ndarray, to_beat: int) ->
     A plane that can't be a floor has none. What is over 1.3 m under it is taken for a reflection.
     """
     on = under = 0
-    if LOWEST_M < plane[3] < HIGHEST_M and _UP_Y * plane[1] + _UP_Z * plane[2] > 0.67:
+    if _plausible(plane):
         for i in range(upward):
             on += _lies_on(points, i, plane)
         for i in range(len(points) if on > to_beat else 0):
@@ -85,7 +90,7 @@ def support(points: np.ndarray, upward: int, plane: np.ndarray, to_beat: int) ->
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def search(points: np.ndarray, upward: int, trials: np.ndarray) -> np.ndarray:
-    """RANSAC with triples of upward points, picked by `trials` (n, 3) in 0..1.
+    """Locally optimised RANSAC with triples of upward points, picked by `trials` (n, 3) in 0..1.
 
     After each large plane the triples come from under it, which finds a little floor among many desks.
     """
@@ -99,6 +104,8 @@ def search(points: np.ndarray, upward: int, trials: np.ndarray) -> np.ndarray:
         for k in range(3):
             _add(moments, points, pool[int(trials[trial, k] * size)], 1.0)
         plane = solve(moments)
+        if _plausible(plane):
+            plane = solve(refine(points[:upward], plane, 2, upward // 150 + 1))
         on, under = support(points, upward, plane, best_score)
         if on - 3 * under > best_score:
             best, best_score = plane, on - 3 * under
@@ -112,13 +119,17 @@ def search(points: np.ndarray, upward: int, trials: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def refine(points: np.ndarray, plane: np.ndarray) -> np.ndarray:
-    """The normal equations (3, 4) of the plane near this one: Tukey's weights, times the area that a point covers."""
+def refine(points: np.ndarray, plane: np.ndarray, rounds: int, every: int) -> np.ndarray:
+    """The normal equations (3, 4) of the plane near this one: Tukey's weights, times the area that a point covers.
+
+    The band is wider under the plane, where nothing but floor can be.
+    """
     moments = np.zeros((3, 4))
-    for band in (2.0, 1.5, 1.2, 1.2, 1.2):
-        moments[:] = 0
-        for i in range(len(points)):
-            closeness = 1 - (_height(points, i, plane) / (band * _noise(points, i, plane))) ** 2
+    for done in range(rounds):
+        moments[:], band = 0, 1.2 if done else 2.0
+        for i in range(0, len(points), every):
+            height = _height(points, i, plane) / _noise(points, i, plane)
+            closeness = 1 - (height / (band if height > 0 else 3.0)) ** 2
             if closeness > 0 and _agreement(points, i, plane) > 0.6:
                 _add(moments, points, i, (closeness * points[i, 2]) ** 2)
         plane = solve(moments)
