@@ -41,7 +41,7 @@ class Pipeline:
         in which the tracks then live, so that ids survive the camera's motion.
         """
         camera, settings = self.camera, self.settings
-        depth_mm, elapsed_s = self._checked(depth_mm), self._advance(stamp)
+        depth_mm, pose, elapsed_s = self._checked(depth_mm), _checked_pose(pose), self._advance(stamp)
         grid = Grid.of(depth_mm, camera.fx)
 
         floor = floor or self.floor or self._floor_finder.update(grid, elapsed_s)
@@ -52,7 +52,6 @@ class Pipeline:
         bodies = [body for body in bodies if body.head[2] <= settings.max_range_m]
         mask, instances = paint(regions, [body.label for body in bodies], grid, depth_mm)
 
-        pose = _IDENTITY if pose is None else np.asarray(pose, float)
         places = np.array([body.head for body in bodies]).reshape(-1, 3) @ pose[:3, :3].T + pose[:3, 3]
         heights = np.array([body.height_m for body in bodies], float)
         tracks = self._tracker.update(places, heights, elapsed_s, settings.track_timeout_s)
@@ -128,6 +127,14 @@ class Pipeline:
             p_male=p_male,
             reason=reason if p_male is None else None,
         )
+
+
+def _checked_pose(pose: np.ndarray | None) -> np.ndarray:
+    if pose is None:
+        return _IDENTITY
+    if np.shape(pose) != (4, 4) or not np.isfinite(pose).all():
+        raise ValueError("a pose is a finite 4x4 matrix that takes points from the optical frame to a fixed one")
+    return np.asarray(pose, float)
 
 
 _IDENTITY = np.eye(4)

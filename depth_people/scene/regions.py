@@ -12,8 +12,8 @@ from rc_detector.upsample import upsample
 UNCLAIMED = 63  # the owner of a body whose head is not in view
 CYLINDER_M = 0.3
 REACH_M = 1.0  # of an arm or a leg, from under the head
-_IN_CYLINDER, _CONNECTED, _ALONE = 250, 400, 800  # thousandths of person that a cell needs
-_LEAST_ALONE_M2 = 0.12
+IN_CYLINDER, CONNECTED, ALONE = 250, 400, 800  # thousandths of person that a cell needs
+LEAST_ALONE_M2 = 0.12
 _HEAD_M = 0.2  # the furthest that a head's cell is from its centre
 
 
@@ -60,7 +60,7 @@ def _share_out(
 ) -> np.ndarray:
     owners, queue, count = np.zeros(len(area), np.uint8), np.empty(len(area), np.uint32), 0
     for cell in range(len(area)):
-        if person[cell] > _IN_CYLINDER:
+        if person[cell] > IN_CYLINDER:
             least, owner = CYLINDER_M**2, 0
             for k in range(len(heads)):
                 distance = (points[0, cell] - heads[k, 0]) ** 2 + (points[1, cell] - heads[k, 1]) ** 2
@@ -70,12 +70,12 @@ def _share_out(
             count += owner > 0
     _grow(points, person, links, heads, owners, queue, count)
     for cell in range(len(area)):
-        if person[cell] > _ALONE and not owners[cell]:
+        if person[cell] > ALONE and not owners[cell]:
             owners[cell], queue[0] = UNCLAIMED, cell
             size, total, certain = _grow(points, person, links, heads, owners, queue, 1), 0.0, 0.0
             for member in queue[:size]:
                 total, certain = total + area[member], certain + area[member] * person[member]
-            if total < _LEAST_ALONE_M2 or certain < _ALONE * total:
+            if total < LEAST_ALONE_M2 or certain < ALONE * total:
                 for member in queue[:size]:
                     owners[member] = UNCLAIMED + 1
     return owners
@@ -104,7 +104,7 @@ def _grow(
             (cell + columns, down[cell]),
             (cell - columns, down[cell - columns]),
         ):
-            if linked and not owners[other] and person[other] > _CONNECTED:
+            if linked and not owners[other] and person[other] > CONNECTED:
                 if owner != UNCLAIMED:
                     dx, dy = points[0, other] - heads[owner - 1, 0], points[1, other] - heads[owner - 1, 1]
                     if dx * dx + dy * dy > REACH_M**2:
