@@ -86,7 +86,7 @@ class DepthNode(Node):
         if not (self.settings[Topics].enabled and self.wanted()):
             return
         try:
-            frame = self.inputs.frame(message, self.settings[Mounting])
+            frame = self.inputs.frame(message, self.settings[Decoding], self.settings[Mounting])
             if frame is None:
                 return
             self.process(frame)
@@ -96,7 +96,7 @@ class DepthNode(Node):
         self.health.processed(time.perf_counter() - began, (self.get_clock().now().nanoseconds - frame.stamp_ns) / 1e9)
 
     def _follow(self) -> None:
-        self.inputs.follow(self.settings[Topics], self.settings[Decoding], self.settings[Mounting])
+        self.inputs.follow(self.settings[Topics], self.settings[Mounting])
 
     def _enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         response.success = self.set_parameters([Parameter("enabled", value=request.data)])[0].successful

@@ -39,7 +39,7 @@ class Inputs:
         forms["points"] = points, CLOUD
         return list(forms.values()) if topics.input == "auto" else [forms[topics.input]]
 
-    def follow(self, topics: Topics, decoding: Decoding, mounting: Mounting) -> None:
+    def follow(self, topics: Topics, mounting: Mounting) -> None:
         """Bring the subscriptions into line with the settings and with who is publishing."""
         for static, subscription in self._tf.items():
             if mounting.base_frame or mounting.fixed_frame:
@@ -59,15 +59,15 @@ class Inputs:
         unchanged = self.depth.topic in dict(choices)
         topic, kind = next(published, (self.depth.topic, self.depth.kind) if unchanged else choices[0])
         info_topic = self._info_topic(topics, topic)
-        info = self._decoder.info if info_topic == self._info.topic else None
-        if (decoding, topic) != (self._decoder.decoding, self._decoder.topic):
-            self._decoder = Decoder(decoding, topic)
-        self._decoder.info = info
+        if info_topic != self._info.topic:
+            self._decoder.info = None
+        self._decoder.topic = topic
         self._info.follow(info_topic, "sensor_msgs/msg/CameraInfo", latched=None)
         self.depth.follow(topic, kind)
 
-    def frame(self, message: Any, mounting: Mounting) -> Frame | None:
+    def frame(self, message: Any, decoding: Decoding, mounting: Mounting) -> Frame | None:
         """Decode and place a message with the latest camera_info and TF. None until a needed camera_info arrives."""
+        self._decoder.decoding = decoding
         for info in self._info.take():
             self._decoder.info = info
         for static, subscription in self._tf.items():
