@@ -12,6 +12,7 @@ from depth_people.training.dataset import Reading
 from depth_people.training.sources import load_dataset
 from experiments.image_methods import image_methods
 from experiments.pixel_comparison import pixel_comparison
+from rc_detector.training import paper_table
 
 MASK_EXPERIMENTS = (("head", False), ("head", True), ("person", True))  # task, and whether the background stays
 
@@ -31,7 +32,7 @@ def masks(args: argparse.Namespace) -> None:
     results = {}
     for task, background in MASK_EXPERIMENTS:
         images = mask_protocol.draw_images(args.masks, args.images, args.pixels, background, args.seed)
-        for name, features in (("RC", mask_protocol.region_comparison), ("PC", pixel_comparison)):
+        for name, features in (("RC", paper_table), ("PC", pixel_comparison)):
             run = f"{task}, {'with' if background else 'no'} background, {name}"
             results[run] = mask_protocol.run_protocol(images, features, task, 10, 10, args.seed, args.jobs)
     write_report(args.out, "masks", results, mask_protocol.mask_table(results), mask_protocol.mask_plots(results))

@@ -40,31 +40,32 @@ class Table:
         """`clouds` is read a batch at a time, so it may be on disk."""
         rng = np.random.default_rng(seed)
         columns = np.array([(voxel, feature) for voxel in range(len(recipe.voxels)) for feature in recipe.features])
-        features = Features(recipe.voxels, columns)
+        features, total = Features(recipe.voxels, columns), len(clouds) * recipe.views
 
         def values(rows: Iterable[int]) -> np.ndarray:
-            batch = (clouds[row] for row in rows)
+            batch = (_view(clouds, row, recipe.views, seed) for row in rows)
             return np.array(
                 [features(normalise(points, top) if recipe.normalised else points) for points, top in batch]
             )
 
         with ThreadPoolExecutor(jobs) as pool:
-            sample = rng.permutation(len(clouds))[:_CLOUDS_FOR_BINS]
+            sample = rng.permutation(total)[:_CLOUDS_FOR_BINS]
             bins = Bins.fit(np.concatenate(list(pool.map(values, np.array_split(sample, min(jobs, len(sample)))))), rng)
-            codes = bins.allocate(len(clouds))
-            batches = [range(start, min(start + _BATCH, len(clouds))) for start in range(0, len(clouds), _BATCH)]
+            codes = bins.allocate(total)
+            batches = [range(start, min(start + _BATCH, total)) for start in range(0, total, _BATCH)]
             done = pool.map(lambda rows: bins.encode(values(rows), codes, rows.start), batches)
             list(progress(done, total=len(batches), desc="features"))
         return cls(recipe, columns[bins.kept], bins.edges, codes)
 
     def take(self, rows: np.ndarray) -> "Table":
         """The table of these clouds only."""
-        return replace(self, codes=self.codes.take(rows, axis=1))
+        views = self.recipe.views
+        return replace(self, codes=self.codes.take((rows[:, None] * views + np.arange(views)).ravel(), axis=1))
 
     def grow(self, labels: np.ndarray, seed: int = 0, jobs: int = 1, progress: Progress = _silent) -> list[Tree]:
         """Boost on `labels` (bool), one a cloud."""
         setting = self.recipe.boosting
-        trees = boost(self.codes, labels, setting, np.random.default_rng(seed), jobs)
+        trees = boost(self.codes, np.repeat(labels, self.recipe.views), setting, np.random.default_rng(seed), jobs)
         return list(progress(trees, total=setting.trees, desc="boosting"))
 
     def model(self, trees: Sequence[Tree]) -> Model:
@@ -79,6 +80,20 @@ class Table:
             parts = [np.concatenate(pair) for pair in zip(parts, _mirror(*parts), strict=True)]
             parts[-1] /= 2
         return replace(_compact(*parts), spacing_m=self.recipe.spacing_m, normalised=self.recipe.normalised)
+
+
+def _view(clouds: Sequence[Cloud], row: int, views: int, seed: int) -> Cloud:
+    """A cloud's first row shows it as it is. Others show it mirrored, its top misjudged, and often partly hidden."""
+    points, top_m = clouds[row // views]
+    if row % views == 0:
+        return points, top_m
+    rng = np.random.default_rng([seed, row])
+    hidden = rng.random()
+    if hidden < 0.2:  # by a desk
+        points = points[points[:, 2] > rng.uniform(0.7, 1.1)]
+    elif hidden < 0.3:  # by somebody else
+        points = points[points[:, 1] * rng.choice([-1, 1]) < rng.uniform(0.08, 0.25)]
+    return points * np.array([1, -1, 1], np.float32), top_m * rng.normal(1, 0.006)
 
 
 def _mirror(

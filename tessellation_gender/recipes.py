@@ -19,6 +19,7 @@ class Recipe:
     boosting: Boosting = Boosting()  # noqa: RUF009 (frozen)
     spacing_m: float = 0.0
     normalised: bool = False
+    views: int = 1  # how often each cloud is learned; after the first, it is disturbed
     mirrored: bool = False  # every tree gets a twin that sees the mirror image
     stature_share: float = 0.0  # how much of the evidence of stature alone is added to that of the normalised shape
 
@@ -39,7 +40,7 @@ def regular(side_m: float) -> Recipe:
 
 def scaled() -> Recipe:
     """Made to carry over to other sensors and people: no counts, one stature, and fine voxels from the chest up."""
-    deep = ((-0.4, 0.0, 0.4), (1, 2))
+    deep = ((-0.18, 0.26), (1,))  # hands held out in front stay outside
     head = blocks(deep, (np.arange(-4, 5) * 0.04, (2, 3, 4, 8)), (np.arange(1.34, 1.74, 0.03), (1, 2, 4)))
     across = (-0.4, -0.24, -0.2, -0.16, -0.12, -0.08, -0.04, 0.0, 0.04, 0.08, 0.12, 0.16, 0.2, 0.24, 0.4)
     body = blocks(deep, (across, (2, 4, 6, 10, 14)), (np.arange(0.68, 1.47, 0.06), (1, 3)))
@@ -47,11 +48,12 @@ def scaled() -> Recipe:
         "scaled",
         distinct_voxels([head, body]),
         (features.COUNT_RATIO, features.RESIDUAL_PLANARITY, *range(features.MEAN_X, len(features.NAMES))),
-        Boosting(200, 4, 0.3, logistic=True, smoothing=10, search_columns=2048, search_rows=8000),
-        spacing_m=0.015,
+        Boosting(1500, 4, 0.2, logistic=True, smoothing=10, search_columns=512, search_rows=16000),
+        spacing_m=0.014,
         normalised=True,
+        views=2,
         mirrored=True,
-        stature_share=0.5,
+        stature_share=0.6,
     )
 
 

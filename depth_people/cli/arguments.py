@@ -22,8 +22,6 @@ def add_subcommands(parser: argparse.ArgumentParser, command: str, summaries: Ma
     """`command NAME` is the module `command_NAME`; its `run` becomes `args.run_subcommand`."""
     subcommands = parser.add_subparsers(metavar="WHAT", required=True)
     for name, summary in summaries.items():
-        if not Path(__file__).with_name(f"{command}_{name}.py").exists():  # TEMPORARY
-            continue
         module = import_module(f"depth_people.cli.{command}_{name}")
         subparser = subcommands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         subparser.set_defaults(run_subcommand=module.run)

@@ -23,15 +23,15 @@ def run(args: argparse.Namespace) -> None:
         draw_images,
         mask_plots,
         mask_table,
-        region_comparison,
         run_protocol,
     )
     from depth_people.evaluation.reports import write_report
+    from rc_detector.training import paper_table
 
     check_new_report(args.out, "masks", args.overwrite)
     images = draw_images(args.data, args.images, args.pixels, not args.remove_background, args.seed)
     results = {
-        task: run_protocol(images, region_comparison, task, args.folds, args.trees, args.seed, args.jobs)
+        task: run_protocol(images, paper_table, task, args.folds, args.trees, args.seed, args.jobs)
         for task in args.tasks
     }
     table = mask_table(results)

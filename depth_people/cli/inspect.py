@@ -19,16 +19,21 @@ def run(args: argparse.Namespace) -> None:
 
     from depth_people.io.errors import naming, parsing
 
-    path, is_masks = None, args.model == "masks"
-    if args.model not in ("gender", "masks"):
+    path, kind = None, {"gender": "tessellation_gender", "masks": "rc_detector"}.get(args.model)
+    if not kind:
         path = Path(args.model)
         with naming(path), parsing("a model file"), path.open("rb") as file:
-            is_masks = str(np.lib.npyio.NpzFile(file)["kind"]) == "rc_detector"
+            arrays = np.lib.npyio.NpzFile(file)
+            kind, provenance = str(arrays["kind"]), str(arrays["provenance"])
     if args.out:
-        if is_masks:
+        if kind != "tessellation_gender":
             raise ValueError(f"{args.model}: only a gender model has voxels to draw")
         check_new(args.out, args.overwrite)
-    print(json.dumps(_masks(path) if is_masks else _gender(path, args.out), indent=2))
+    if kind == "verifier":
+        described: dict[str, Any] = {"kind": kind, "provenance": provenance}
+    else:
+        described = _masks(path) if kind == "rc_detector" else _gender(path, args.out)
+    print(json.dumps(described, indent=2))
 
 
 def _gender(path: Path | None, picture: Path | None) -> dict[str, Any]:

@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    import numpy as np
     from tqdm import tqdm
 
     from depth_people.evaluation.reports import attribute_table
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
         raise ValueError(f"--hold-out is a share between 0 and 1, not {args.hold_out}")
     check_new(args.out, args.overwrite)
     recipe = RECIPES[args.recipe]().with_trees(args.trees)
-    reading = Reading(column_name(args.column), recipe.spacing_m, args.every)
+    reading = Reading(column_name(args.column), recipe.spacing_m, args.every, rng=np.random.default_rng(args.seed))
     train = load_dataset(args.data, reading)
     if args.test:
         test = load_dataset(args.test, reading, train.classes)

@@ -15,12 +15,9 @@ from tqdm import tqdm
 
 from depth_people.evaluation.reports import average, markdown_table, plot_curves
 from depth_people.io.folders import find_scenes
-from rc_detector.features import PAPER_LARGEST_SIDE, compute, paper_features
-from rc_detector.view import paper_integrals
 
 PixelFeatures = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]  # depth, rows, columns -> (pixels, n)
 TASKS = {"head": 2, "person": 1}  # the least mask value that counts
-_RC_FEATURES = paper_features()
 
 
 @dataclass(frozen=True)
@@ -31,12 +28,6 @@ class Image:
     rows: np.ndarray
     columns: np.ndarray
     parts: np.ndarray  # 0 background, 1 body, 2 head
-
-
-def region_comparison(depth_mm: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """The paper's 418 features, on the raw image."""
-    probes = np.column_stack([columns, rows, np.ones(len(rows))]).astype(np.float32)
-    return compute(paper_integrals(depth_mm), PAPER_LARGEST_SIDE, _RC_FEATURES, probes)
 
 
 def draw_images(roots: Sequence[Path], count: int, pixels: int, background: bool, seed: int) -> list[Image]:

@@ -10,6 +10,7 @@ from typing import IO, Any
 import numpy as np
 
 from tessellation_gender.learning import Cloud
+from tessellation_gender.normalise import REFERENCE_STATURE_M
 
 _WALKING_M_S = 0.3
 
@@ -40,6 +41,11 @@ class Reading:
     spacing_m: float = 0.0
     every: int = 5  # of a recording's frames, whose neighbours look alike
     colour: bool = False
+    rng: np.random.Generator | None = None  # given when training
+
+    def spacing_for(self, top_m: float) -> float:
+        """In training it varies, and grows with stature: else a scaled cloud's spacing would give the stature away."""
+        return self.spacing_m * (self.rng.uniform(0.8, 1.25) * top_m / REFERENCE_STATURE_M if self.rng else 1.0)
 
 
 Clouds = Iterator[tuple[Sample, np.ndarray]]

@@ -57,12 +57,12 @@ def _clouds(
             if seconds >= span[0]:
                 seen = sensor.process(place(frame, mounting, recording.transforms))  # every frame, for the tracker
                 if index % reading.every == 0:
-                    yield from _person(seen, reading.spacing_m, sample)
+                    yield from _person(seen, reading, sample)
 
 
-def lone_person(scene: SceneFolder, depth_mm: np.ndarray, spacing_m: float, sample: Sample) -> Clouds:
+def lone_person(scene: SceneFolder, depth_mm: np.ndarray, reading: Reading, sample: Sample) -> Clouds:
     """The person of a still frame."""
-    return _person(_stills().process(Frame(depth_mm, Lens(scene.camera), floor=scene.floor)), spacing_m, sample)
+    return _person(_stills().process(Frame(depth_mm, Lens(scene.camera), floor=scene.floor)), reading, sample)
 
 
 @cache
@@ -70,7 +70,7 @@ def _stills() -> SensorPipeline:
     return SensorPipeline(Settings(gender=False, stills=True))
 
 
-def _person(seen: Observation, spacing_m: float, sample: Sample) -> Clouds:
+def _person(seen: Observation, reading: Reading, sample: Sample) -> Clouds:
     result, floor = seen.upright, seen.upright.floor
     if len(result.people) != 1 or floor is None:
         return
@@ -84,4 +84,5 @@ def _person(seen: Observation, spacing_m: float, sample: Sample) -> Clouds:
     if math.isnan(sample.heading_deg):
         sample = sample.moving(position.tolist(), velocity.tolist())
     depth_mm, camera = seen.view.apply(seen.frame.depth), seen.view.camera
+    spacing_m = reading.spacing_for(person.height_m)
     yield sample, person_cloud(depth_mm, result.instances, 1, person.box_px, person.position, camera, floor, spacing_m)

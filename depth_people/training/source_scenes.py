@@ -14,7 +14,7 @@ from depth_people.training.dataset import Clouds, Reading, Sample, Source
 from depth_people.training.labels import labelled_rows
 from depth_people.training.source_recordings import lone_person
 
-_HEAD = 2
+_HEAD, _HEAD_DEPTH_M = 2, 0.15
 
 
 def sources(root: Path, reading: Reading) -> Iterator[Source]:
@@ -26,18 +26,15 @@ def sources(root: Path, reading: Reading) -> Iterator[Source]:
             frame = row.text("frame")
             if frame not in frames:
                 raise ValueError(f"{row.where}: {scene.path / 'depth' / frame} is missing")
-            yield sample, partial(_cloud, scene, frame, row.number("instance", 0), reading.spacing_m)
+            yield sample, partial(_cloud, scene, frame, row.number("instance", 0), reading)
 
 
-def _cloud(scene: SceneFolder, frame: str, instance: float, spacing_m: float, sample: Sample) -> Clouds:
+def _cloud(scene: SceneFolder, frame: str, instance: float, reading: Reading, sample: Sample) -> Clouds:
     """The masked person, or where the mask or the floor is not given, the one that the pipeline finds."""
     depth, mask = scene.depth(frame), scene.labels(frame)
     instances = scene.labels(frame, "instances") if instance else None
-    for image in (depth, *(labels for labels in (mask, instances) if labels is not None)):
-        if image is None or image.shape != (scene.camera.height, scene.camera.width) or depth.dtype != np.uint16:
-            raise ValueError(f"{sample.where}: {frame} or its mask is damaged, or not the image that camera.json says")
     if mask is None or scene.floor is None:
-        yield from lone_person(scene, depth, spacing_m, sample)
+        yield from lone_person(scene, depth, reading, sample)
         return
     if instances is not None:
         mask = mask * (instances == instance)
@@ -47,6 +44,8 @@ def _cloud(scene: SceneFolder, frame: str, instance: float, spacing_m: float, sa
         head = scene.camera.unproject(head_columns, head_rows, depth[head_rows, head_columns] / 1000)
         person = (mask > 0).view(np.uint8)
         left, top, width, height = cv2.boundingRect(person)
-        box, centre = (left, top, left + width, top + height), tuple(np.median(head, axis=0))
-        points = person_cloud(depth, person, 1, box, centre, scene.camera, scene.floor, spacing_m)
-        yield replace(sample, top_m=float((head @ scene.floor.plane[:3]).max() + scene.floor.height_m)), points
+        box, centre = (left, top, left + width, top + height), tuple(head[np.argsort(head[:, 2])[len(head) // 2]])
+        solid = head[np.abs(head[:, 2] - centre[2]) < _HEAD_DEPTH_M]  # not the pixels that fly off its outline
+        top_m = float((solid @ scene.floor.plane[:3]).max() + scene.floor.height_m)
+        points = person_cloud(depth, person, 1, box, centre, scene.camera, scene.floor, reading.spacing_for(top_m))
+        yield replace(sample, top_m=top_m), points

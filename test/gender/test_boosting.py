@@ -93,7 +93,7 @@ def table():
 
 def test_the_model_scores_clouds_as_boosting_scored_their_codes(table):
     data, table = toy_dataset(), replace(table, recipe=replace(table.recipe, mirrored=False))
-    trees, codes = table.grow(np.random.default_rng(0).random(len(data)) < 0.5), np.hstack(table.codes)
+    trees, codes = table.grow(np.random.default_rng(0).random(len(data)) < 0.5), np.hstack(table.codes)[::2]
     expected = np.zeros(len(data))
     for columns, left_codes, missing_right, leaves in trees:
         right = np.where(codes[:, columns] == 0, missing_right, codes[:, columns] > left_codes)
@@ -104,7 +104,7 @@ def test_the_model_scores_clouds_as_boosting_scored_their_codes(table):
 
 def test_a_mirrored_model_averages_a_cloud_and_its_mirror_image(table):
     rng = np.random.default_rng(1)
-    trees, points = table.grow(rng.random(table.codes.shape[1]) < 0.5), toy_cloud(rng, True)
+    trees, points = table.grow(rng.random(table.codes.shape[1] // 2) < 0.5), toy_cloud(rng, True)
     plain = Classifier(replace(table, recipe=replace(table.recipe, mirrored=False)).model(trees))
     both = [plain.score(points, 1.7), plain.score(points * (1, -1, 1), 1.7)]
     assert both[0] != both[1]

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -23,6 +24,14 @@ def test_a_scene_gives_clouds_in_the_person_frame(scene):
     assert summary(data)[2:4] == [("s0", "female", 2.4), ("s1", "male", 2.2)]
     assert top == pytest.approx(1.7, abs=0.02)
     np.testing.assert_allclose([points.min(axis=0), points.max(axis=0)], [[0, -0.27, 0], [0, 0.27, 1.7]], atol=0.03)
+
+
+def test_flying_pixels_do_not_raise_the_top(scene):
+    file = str(scene / "depth" / "0_0.png")
+    depth = cv2.imread(file, cv2.IMREAD_UNCHANGED)
+    depth[:34] = 3300
+    cv2.imwrite(file, depth)
+    assert load_dataset([scene], Reading())[0][1] == pytest.approx(1.68, abs=0.03)
 
 
 @pytest.mark.parametrize(
