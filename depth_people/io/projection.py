@@ -14,6 +14,7 @@ from depth_people.scene.camera import Camera
 _WIDEST_SLOPE = 2.2  # 65 degrees from the axis, beyond any depth camera's view
 _FIT_POINTS, _CHECK_POINTS, _FEWEST_POINTS = 60000, 1000, 200
 _HIDDEN_MM, _MOST_HIDDEN = 300, 0.04  # in one view, only the edges of things put points behind others
+_MOST_GROWTH = 2
 _NOT_A_VIEW = "the cloud is not one camera's view from the origin, with z or x forward: give it in the sensor's frame"
 
 
@@ -24,6 +25,7 @@ class Projector:
         self.camera: Camera | None = None
         self.body_axes = False
         self._layout = ""  # grid: organised by pixels; lattice: on their rays; loose: neither
+        self._fitted_points = 0.0
 
     def depth(self, xyz: Sequence[np.ndarray], unit_m: float = 0.0) -> tuple[np.ndarray, Camera]:
         """The uint16 millimetre image, and its camera, of coordinate arrays (height, width)."""
@@ -49,8 +51,12 @@ class Projector:
         if self._layout == "grid":
             return xyz[0].shape == (camera.height, camera.width) and pinhole.agrees(found, pixels)
         inside = ((found > -1) & (found < [[camera.width], [camera.height]])).all(axis=0)
-        on_rays = self._layout == "loose" or np.all(np.abs(found - np.rint(found)) < 0.3)
-        return bool(on_rays and inside.sum() >= 0.99 * inside.size)
+        if inside.sum() < 0.99 * inside.size:
+            return False
+        if self._layout == "lattice":
+            return bool(np.all(np.abs(found - np.rint(found)) < 0.3))
+        # A camera that was fitted to a starting sensor's first few points is too coarse for its later clouds.
+        return inside.size * max(1, xyz[0].size / _CHECK_POINTS) < _MOST_GROWTH * self._fitted_points
 
     def _fit(self, xyz: Sequence[np.ndarray]) -> Camera:
         points, pixels = _sample(xyz, _FIT_POINTS)
@@ -66,6 +72,7 @@ class Projector:
         if not views:
             raise ValueError(_NOT_A_VIEW)
         share = min(1.0, _FIT_POINTS / xyz[0].size)
+        self._fitted_points = points.shape[1] / share
         fits = (
             ("grid", lambda slopes, pixels: pinhole.fit_grid(slopes, pixels, width, height)),
             ("lattice", lambda slopes, _: pinhole.fit_lattice(slopes)),

@@ -24,6 +24,12 @@ def test_the_camera_stays_while_it_fits_and_follows_a_new_resolution(layout):
     assert project(projector, layout(forms.points_of(forms.room(KINECT), KINECT)))[1] == KINECT
 
 
+def test_a_sparse_first_cloud_does_not_set_the_resolution_for_good():
+    projector, points = Projector(), forms.unorganised(forms.points_of(forms.room(KINECT), KINECT))
+    assert project(projector, points[:, :600])[1].fx < 100
+    assert project(projector, points)[1] == KINECT
+
+
 def test_a_covered_sensor_gives_an_empty_frame_once_the_camera_is_known():
     projector, points = Projector(), forms.points_of(forms.room(), SMALL)
     project(projector, points)
