@@ -3,7 +3,7 @@ PYTHON ?= python3
 OLDEST_PYTHON ?= python3.10
 NEWEST_PYTHON ?= python3.14
 VENV ?= .venv
-PIP = -m pip install --quiet
+PIP = $(PIP_LOCK) $(@D)/bin/python -m pip install --quiet
 PYTEST = -m pytest -q -ra $(PYTEST_ARGS)
 
 # The ROS wheels must not see a sourced ROS, and their traffic stays on this machine.
@@ -45,30 +45,30 @@ demo-bag: $(VENV)-ros/development
 	$(<D)/bin/python experiments/demo_bag.py out/demo_scene/sequence_0000
 
 clean:
-	rm -rf $(VENV) $(VENV)-ros $(VENV)-oldest $(VENV)-newest build dist out *.egg-info
+	rm -rf $(VENV) $(VENV)-ros $(VENV)-oldest $(VENV)-newest $(VENV)-python* build dist out *.egg-info
 
 $(VENV)/installed: setup.py requirements/pins.txt
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python $(PIP) -c requirements/pins.txt -e .
+	$(PIP) -c requirements/pins.txt -e .
 	touch $@
 
 $(VENV)-ros/installed: setup.py requirements/pins.txt requirements/ros-wheels.txt
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python $(PIP) -c requirements/pins.txt -r requirements/ros-wheels.txt -e .
+	$(PIP) -c requirements/pins.txt -r requirements/ros-wheels.txt -e .
 	$(@D)/bin/python test/ros/build_interfaces.py
 	touch $@
 
 $(VENV)-ros/development: $(VENV)-ros/installed requirements/development.txt
-	$(@D)/bin/python $(PIP) -c requirements/pins.txt -r requirements/development.txt -e '.[test]'
-	$(@D)/bin/python $(PIP) --no-deps anny==0.6.2
+	$(PIP) -c requirements/pins.txt -r requirements/development.txt -e '.[test]'
+	$(PIP) --no-deps anny==0.6.2
 	touch $@
 
 $(VENV)-oldest/installed: setup.py requirements/oldest.txt
 	$(OLDEST_PYTHON) -m venv $(@D)
-	$(@D)/bin/python $(PIP) -r requirements/oldest.txt -e '.[test]'
+	$(PIP) -r requirements/oldest.txt -e '.[test]'
 	touch $@
 
 $(VENV)-newest/installed: setup.py requirements/newest.txt
 	$(NEWEST_PYTHON) -m venv $(@D)
-	$(@D)/bin/python $(PIP) -r requirements/newest.txt -e '.[test]'
+	$(PIP) -r requirements/newest.txt -e '.[test]'
 	touch $@

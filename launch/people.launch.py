@@ -43,6 +43,7 @@ def nodes(context):
             Node(
                 package="depth_people",
                 executable=executable,
+                name=executable,
                 namespace=given["namespace"],
                 parameters=[*files, typed],
                 additional_env=node_environment(CONFIG),
