@@ -31,6 +31,7 @@ _CONTROLS = (
     "measure-neck-height-incr",
 )
 _LIMB_GIRTHS = ("measure-upperarm-circ-incr", "measure-thigh-circ-incr", "l-lowerarm-fat-incr", "r-lowerarm-fat-incr")
+_LEAST_RING = 40  # vertices; a slice grows until it has as many
 _VARIED = ("neck-trans-forward", "head-scale-vert-incr", "torso-vshape-incr", "breast-trans-up", "hip-waist-up")
 
 
@@ -108,7 +109,8 @@ def measure(body: Figure) -> dict[str, float]:
     heights, stature = points[:, 2], body.stature_m
 
     def extents(low: float, high: float, among: np.ndarray | bool = True) -> np.ndarray:
-        return np.ptp(points[among & (heights > low) & (heights < high)], axis=0)
+        off = np.where(among, np.abs(heights - (low + high) / 2), np.inf)
+        return np.ptp(points[off <= max((high - low) / 2, np.partition(off, _LEAST_RING)[_LEAST_RING])], axis=0)
 
     hip, shoulder, neck = (body.joint(name)[2] for name in ("LeftUpLeg", "LeftArm", "Neck1"))
     waist, hips = extents(0.59 * stature, 0.615 * stature, trunk), extents(hip - 0.09, hip + 0.02, trunk)
@@ -137,5 +139,5 @@ def _girth(body: Figure, bone: str, end: str, share: float) -> float:
     skin = body.mesh.vertices[:SKIN_VERTICES][body.share(bone)[:SKIN_VERTICES] > 0.5] - body.joint(bone)
     axis = body.joint(end) - body.joint(bone)
     along = skin @ axis / (axis @ axis)
-    ring = (skin - along[:, None] * axis)[np.abs(along - share) < 0.09]
+    ring = (skin - along[:, None] * axis)[np.argsort(np.abs(along - share))[: 2 * _LEAST_RING]]
     return float(2 * np.pi * np.linalg.norm(ring - ring.mean(axis=0), axis=1).mean())
