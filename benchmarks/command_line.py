@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from benchmarks.feeding import IMAGE, INFO, demo_frames
+from benchmarks.feeding import IMAGE, INFO, demo_frames, memory_mb
 from depth_people.io import messages
 from depth_people.io.bag_writer import BagWriter
 
@@ -32,14 +32,13 @@ def measure(*words, **variables):
     with subprocess.Popen(
         command, env=os.environ | variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
-        peak_kb = 0
+        peak_mb = 0
         while process.poll() is None:
-            status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2]
-            peak_kb = int(status.split()[0]) if status else peak_kb
+            peak_mb = max(peak_mb, memory_mb(process, "VmHWM"))
             time.sleep(0.01)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - start, peak_kb * 1024 / 1e6
+    return time.perf_counter() - start, peak_mb
 
 
 def main():

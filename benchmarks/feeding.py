@@ -39,8 +39,10 @@ def cpu_seconds(process):
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-def resident_mb(process):
-    return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+def memory_mb(process, kind="VmRSS"):
+    """A figure of /proc/PID/status, or 0 once the process has ended."""
+    rest = Path(f"/proc/{process.pid}/status").read_text().partition(f"{kind}:")[2]
+    return int(rest.split()[0]) * 1024 / 1e6 if rest else 0
 
 
 def isolate():

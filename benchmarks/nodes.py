@@ -8,10 +8,10 @@ import time
 from contextlib import closing
 
 import numpy as np
-from depth_people.pipeline import Pipeline
 
-from benchmarks.feeding import CLOUD, CONFIG, DETECTIONS, IMAGE, Feeder, cpu_seconds, demo_frames, isolate, resident_mb
+from benchmarks.feeding import CLOUD, CONFIG, DETECTIONS, IMAGE, Feeder, cpu_seconds, demo_frames, isolate, memory_mb
 from depth_people.io.outputs import outputs
+from depth_people.pipeline import Pipeline
 from depth_people.ros.child import child_node
 
 RATE_HZ, WARM_UP, FRAMES = 30, 60, 450
@@ -90,7 +90,7 @@ def main():
                 own = alone[(feeder.count + np.arange(FRAMES)) % len(frames)]
                 before = cpu_seconds(node)
                 latencies = stream(feeder, FRAMES)
-                share, memory = (cpu_seconds(node) - before) * RATE_HZ / FRAMES, resident_mb(node)
+                share, memory = (cpu_seconds(node) - before) * RATE_HZ / FRAMES, memory_mb(node)
                 interrupted = time.perf_counter()
                 node.send_signal(signal.SIGINT)
                 node.wait()

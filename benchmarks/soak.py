@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
-from benchmarks.feeding import CONFIG, IMAGE, Feeder, demo_frames, isolate, resident_mb
+from benchmarks.feeding import CONFIG, IMAGE, Feeder, demo_frames, isolate, memory_mb
 from depth_people.io.lens import Lens
 from depth_people.ros.child import child_node
 from depth_people.scene.camera import Camera
@@ -54,12 +54,10 @@ def main(frames=100_000):
         for life in range(RESTARTS):
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as driver:
                 unanswered += driver.submit(drive, namespace, frames // RESTARTS, life % 4 != 1).result()
-            memory.append(resident_mb(node))
+            memory.append(memory_mb(node, "RssAnon"))  # without libraries, whose pages come and go
             print(f"{(life + 1) * (frames // RESTARTS)} frames: {memory[-1]:.1f} MB", file=sys.stderr)
     growth = max(memory[1:]) - memory[1]
-    print(
-        "| frames | malformed | driver starts | good frames unanswered | memory after warm-up | growth | exit status |"
-    )
+    print("| frames | malformed | driver starts | good frames unanswered | heap after warm-up | growth | exit status |")
     print("|---|---|---|---|---|---|---|")
     print(f"| {frames} | 1% | {RESTARTS} | {unanswered} | {memory[1]:.0f} MB | {growth:.1f} MB | {node.returncode} |")
     return int(node.returncode != 0 or growth > MOST_GROWTH_MB)
