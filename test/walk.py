@@ -20,8 +20,8 @@ def frames():
 
 @cache
 def still():
-    """Depth, camera and the pipeline's own result, for a frame with several people."""
-    frame = frames()[len(frames()) // 2]
+    """Depth, camera and the pipeline's own result, for a frame in which the people are well apart."""
+    frame = frames()[48]
     result = Pipeline(frame.lens.camera).process(frame.depth)
     assert len(result.people) >= 2
     return frame.depth, frame.lens.camera, result
