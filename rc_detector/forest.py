@@ -39,9 +39,14 @@ class Forest(NamedTuple):
             roots.append(roots[-1] + len(nodes))
         return cls(features, np.concatenate(all_nodes), np.concatenate(all_votes), np.array(roots[:-1], np.uint32))
 
-    def predict(self, integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int) -> np.ndarray:
-        """float32 (probes, 2): the probability of person, and of head. `stencils` are of this forest's features."""
-        return _predict(integrals, stencils, probes, margin, self.nodes, self.votes, self.roots)
+    def predict(
+        self, integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int, haste: float = 0.0
+    ) -> np.ndarray:
+        """float32 (probes, 2): the probability of person, and of head. `stencils` are of this forest's features.
+
+        A probe goes to no further tree once, after n of them, one class has all but `haste` x (n - 1) of its votes.
+        """
+        return _predict(integrals, stencils, probes, margin, self.nodes, self.votes, self.roots, haste)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -53,17 +58,19 @@ def _predict(
     nodes: np.ndarray,
     votes: np.ndarray,
     roots: np.ndarray,
+    haste: float,
 ) -> np.ndarray:
     """Move all probes down a tree one level at a time: no branch depends on the data, and memory waits overlap."""
-    count, sums, table = len(probes), integrals.ravel(), stencils.ravel()
+    sums, table = integrals.ravel(), stencils.ravel()
     lefts, tops, places, sizes = layout(integrals, stencils, probes, margin)
-    out = np.zeros((count, 2), np.float32)
-    at, moving = np.empty(count, np.uint32), np.empty(count, np.uint32)
-    weight = np.float32(1 / (255 * len(roots)))
-    for root in roots:
-        for i in range(count):
-            at[i], moving[i] = root, i
-        remaining = count if nodes[root]["child"] else 0
+    out, asked = np.zeros((len(probes), 2), np.float32), len(probes)
+    at, moving, undecided = np.empty(asked, np.uint32), np.empty(asked, np.uint32), np.empty(asked, np.uint32)
+    for i in range(asked):
+        undecided[i] = i
+    for tree, root in enumerate(roots):
+        for k in range(asked):
+            at[undecided[k]], moving[k] = root, undecided[k]
+        remaining = asked if nodes[root]["child"] else 0
         while remaining:
             for k in range(remaining):
                 i = moving[k]
@@ -77,7 +84,17 @@ def _predict(
                 moving[kept] = moving[k]
                 kept += np.uint64(nodes[at[moving[k]]]["child"] != 0)
             remaining = int(np.int64(kept))
-        for i in range(count):
-            out[i, 0] += weight * votes[at[i], 0]
-            out[i, 1] += weight * votes[at[i], 1]
+        asked = _tally(votes, at, undecided[:asked], tree + 1, haste, out)
     return out
+
+
+@njit(inline="always")
+def _tally(votes: np.ndarray, at: np.ndarray, undecided: np.ndarray, trees: int, haste: float, out: np.ndarray) -> int:
+    """Take a tree's leaves into the running means. The probes still in doubt go to the front; returns their number."""
+    kept, share, doubt_needed = 0, np.float32(1 / trees), np.float32(haste * (trees - 1))
+    for i in undecided:
+        person = out[i, 0] = out[i, 0] + share * (np.float32(votes[at[i], 0] / 255) - out[i, 0])
+        head = out[i, 1] = out[i, 1] + share * (np.float32(votes[at[i], 1] / 255) - out[i, 1])
+        undecided[kept] = i
+        kept += max(min(person, 1 - person + head, 1 - head), 0) >= doubt_needed
+    return kept

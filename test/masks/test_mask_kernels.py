@@ -98,9 +98,15 @@ def test_forest_equals_scikit_learn(classes):
     stencils = stencils_of(features, True)
     table = view.features(stencils, view.open)
     fitted = RandomForestClassifier(4, min_samples_leaf=2, random_state=0).fit(table, rng.choice(classes, len(table)))
-    view.ask(Forest.from_sklearn(fitted, features), stencils)
-    expected = fitted.predict_proba(table) @ np.c_[fitted.classes_ > 0, fitted.classes_ == 2]
-    np.testing.assert_allclose(view.probabilities[:-1], expected, atol=0.003)
+    forest, counted = Forest.from_sklearn(fitted, features), np.c_[fitted.classes_ > 0, fitted.classes_ == 2]
+    arguments = view._integrals, stencils, view._probes, MARGIN
+    np.testing.assert_allclose(forest.predict(*arguments), fitted.predict_proba(table) @ counted, atol=0.003)
+    votes = np.rint([255 * tree.predict_proba(table) @ counted for tree in fitted.estimators_]) / 255
+    person, head = (votes.cumsum(axis=0) / np.arange(1, 5)[:, None, None]).T
+    decided = np.min([person, 1 - person + head, 1 - head], axis=0) < 0.1234 * np.arange(4) - 1e-9
+    last = np.c_[decided[:, :3], np.ones(len(table))].argmax(axis=1)
+    expected = np.c_[np.choose(last, person.T), np.choose(last, head.T)]
+    np.testing.assert_allclose(forest.predict(*arguments, haste=0.1234), expected, atol=1e-5)
 
 
 @given(seeds)
