@@ -18,10 +18,9 @@ class Recipe:
     features: tuple[int, ...] = tuple(range(9))
     boosting: Boosting = Boosting()  # noqa: RUF009 (frozen)
     spacing_m: float = 0.0
-    normalised: bool = False
+    normalised: bool = False  # the trees see shape at one stature, and the evidence of stature is added to theirs
     views: int = 1  # how often each cloud is learned; after the first, it is disturbed
     mirrored: bool = False  # every tree gets a twin that sees the mirror image
-    stature_share: float = 0.0  # how much of the evidence of stature alone is added to that of the normalised shape
 
     def with_trees(self, trees: int | None) -> "Recipe":
         """The same with another number of trees, if one is given."""
@@ -48,12 +47,11 @@ def scaled() -> Recipe:
         "scaled",
         distinct_voxels([head, body]),
         (features.COUNT_RATIO, features.RESIDUAL_PLANARITY, *range(features.MEAN_X, len(features.NAMES))),
-        Boosting(1500, 4, 0.2, logistic=True, smoothing=10, search_columns=512, search_rows=16000),
+        Boosting(1200, 6, 0.2, logistic=True, smoothing=10, search_columns=256, search_rows=16000),
         spacing_m=0.014,
         normalised=True,
         views=2,
         mirrored=True,
-        stature_share=0.6,
     )
 
 

@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_labelled_people(parser)
     add_output(parser, "the folder for gender.md, gender.json and gender.png")
     what = parser.add_mutually_exclusive_group()
-    what.add_argument("--model", type=Path, help="measure this model on all the data, and train nothing")
+    what.add_argument("--model", type=Path, help="train nothing, and measure this model file, or the word bundled")
     what.add_argument(
         "--methods",
         nargs="+",
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     check_new_report(args.out, "gender", args.overwrite)
     column = column_name(args.column)
     if args.model:
-        classifier = Classifier.load(args.model)
+        classifier = Classifier.load(None if str(args.model) == "bundled" else args.model)
         data = load_dataset(args.data, Reading(column, classifier.spacing_m, args.every), classifier.classes)
         results = {args.model.name: measures(data, score_all(classifier, data))}
     else:

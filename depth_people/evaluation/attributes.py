@@ -22,7 +22,7 @@ def measures(data: Dataset, scores: np.ndarray) -> dict[str, Any]:
     """Plain data for a report. Every figure under a `by_` key is a balanced accuracy."""
     labels, distances = data.labels, data.column("distance_m")
     right = (scores > 0) == labels
-    headings = np.abs((data.column("heading_deg") + 180) % 360 - 180)
+    headings = np.degrees(np.arccos(np.cos(np.radians(data.column("heading_deg")))))  # left and right alike
 
     def by(keys: np.ndarray) -> dict[str, float]:
         known = keys[keys == keys]  # not NaN

@@ -3,8 +3,6 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-import numpy as np
-
 from depth_people.evaluation.attributes import measures, score_all
 from depth_people.training.dataset import Dataset
 from depth_people.training.splits import check_disjoint
@@ -24,7 +22,7 @@ def train_classifier(
     table = Table.measure(train, recipe, seed, jobs, progress)
     model = table.model(table.grow(train.labels, seed, jobs, progress))
     factor = log_odds_per_score(score_all(Classifier(model), test), test.labels)
-    per_metre, even_m = np.multiply(stature_evidence(train.column("top_m"), train.labels), (recipe.stature_share, 1))
+    per_metre, even_m = stature_evidence(train.column("top_m"), train.labels) if recipe.normalised else (0.0, 0.0)
     model = replace(
         model,
         classes=train.classes,
