@@ -12,6 +12,7 @@ LIKELY = 300  # thousandths of person from which a cell counts
 _HEADLIKE = 200  # thousandths of head from which a cell outranks all others
 _RADIUS = 3  # bins within which a maximum is the highest: less than the 0.4 m between two heads side by side
 _BINS = int(2 * RANGE_M / BIN_M)
+_SOLID_CELLS = 3
 _LEAST_AREA_M2 = 0.004
 
 
@@ -28,9 +29,9 @@ def _candidates(points: np.ndarray, area: np.ndarray, person: np.ndarray, head: 
     slots = np.zeros((_BINS // 2, _BINS), np.uint16)  # for each bin, 1 + its place in the lists below
     capacity = min(rows * columns, slots.size)
     ranks, tops, used = np.empty(capacity, np.float32), np.empty((capacity, 4), np.int32), 0
-    for v in range(rows):
+    for v in range(rows - 1):
         for u in range(columns):
-            if person[v, u] > LIKELY:
+            if person[v, u] > LIKELY and _is_solid(points, area, v, u):
                 i, j = int((points[0, v, u] + 1) / BIN_M), int((points[1, v, u] + RANGE_M) / BIN_M)
                 if _RADIUS <= i < _BINS // 2 - _RADIUS and _RADIUS <= j < _BINS - _RADIUS:
                     if not slots[i, j]:
@@ -44,6 +45,15 @@ def _candidates(points: np.ndarray, area: np.ndarray, person: np.ndarray, head: 
         if _is_maximum(slots, ranks, slot, tops[slot, 0], tops[slot, 1]):
             count += _centre(points, area, person, head, tops[slot, 2], tops[slot, 3], found[count])
     return found[:count]
+
+
+@njit(inline="always")
+def _is_solid(points: np.ndarray, area: np.ndarray, v: int, u: int) -> bool:
+    """Whether the cell lies near the one under it. Flying pixels, which trail up and away from a head, don't."""
+    squared = 0.0
+    for axis in range(3):
+        squared += (points[axis, v, u] - points[axis, v + 1, u]) ** 2
+    return squared < _SOLID_CELLS**2 * area[v, u]
 
 
 @njit(inline="always")

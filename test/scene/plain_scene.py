@@ -36,8 +36,9 @@ def plain_candidates(cells):
     points, area, person, head = cells.points[:, likely].T.astype(float), *(image[likely] for image in cells[1:4])
     bins = ((points[:, :2] + (1, height_map.RANGE_M)) / height_map.BIN_M).astype(int)
     ranks, found = (points[:, 2] + 10 * (head > 200)).astype(np.float32), []
-    for k in range(len(points)):
-        rivals = np.flatnonzero(np.square(bins - bins[k]).sum(axis=1) <= 10)
+    solid = (np.square(np.diff(cells.points, axis=1, append=np.inf)).sum(axis=0) < 9 * cells.area)[likely]
+    for k in np.flatnonzero(solid):
+        rivals = np.flatnonzero(solid & (np.square(bins - bins[k]).sum(axis=1) <= 10))
         if rivals[ranks[rivals].argmax()] == k:
             offsets = points - points[k]
             inside = (np.hypot(*offsets.T[:2]) < 0.17) & (offsets[:, 2] > -0.24) & (offsets[:, 2] < 0.05)
