@@ -66,6 +66,26 @@ def seated(rng: np.random.Generator) -> Pose:
     return pose
 
 
+def bending(rng: np.random.Generator) -> Pose:
+    """Stooping or crouching, with the arms hanging or reaching."""
+    lean, crouch = rng.uniform(0.5, 1.5), rng.choice([0.25, 0.7, 1.4]) * rng.uniform(0.5, 1.2)
+    pose = _trunk(lean, *rng.normal(0, (0.08, 0.15))) | {"Hips": rotation(0.4 * lean)}
+    pose |= {name: rotation(lean * rng.uniform(0.3, 1.1)) @ turn for name, turn in _head(rng).items()}
+    for side, sign in SIDES:
+        pose |= _leg(side, sign, crouch + rng.normal(0.1, 0.1), rng.uniform(0, 0.2), 1.5 * crouch)
+        pose |= _arm(side, sign, *rng.uniform((-0.4, 0.0, 0.1), (0.9, 0.3, 1.0)))
+    return pose
+
+
+def reaching(rng: np.random.Generator) -> Pose:
+    """Upright, with one hand or both beside, over or on the head."""
+    pose = standing(rng)
+    for side, sign in (SIDES, SIDES, SIDES[:1], SIDES[1:])[rng.integers(4)]:
+        upper = rotation(y=-sign * rng.uniform(0, 1.3)) @ rotation(z=-sign * rng.uniform(0, 0.8))
+        pose |= {f"{side}Arm": upper, f"{side}ForeArm": upper @ rotation(y=-sign * rng.uniform(0.2, 2.1))}
+    return pose
+
+
 def _gesture(rng: np.random.Generator) -> Pose:
     """One arm or both: holding something, folded, on the hips, out sideways, hands up, or anywhere."""
     kinds = (

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from depth_people.scene.floor import Floor
 from depth_people.simulation.cast import Cast
 from depth_people.simulation.furniture import chair, desk
-from depth_people.simulation.poses import STRIDE_M, seated, walking
+from depth_people.simulation.poses import STRIDE_M, bending, reaching, seated, walking
 from depth_people.simulation.rooms import Room
 from depth_people.simulation.sensors import draw_camera
 from depth_people.simulation.shot import Actor, Rig, Shot, shoot
@@ -40,7 +40,8 @@ def rooms(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot]:
             sits, heading = rng.random() < 0.14, rng.uniform(0, 2 * np.pi)
             if rng.random() < 0.3:
                 heading = rng.normal(np.pi * rng.integers(2), 0.3)
-            pose = seated(rng) if sits else cast.upright_pose(rng, rng.choice([0.35, 1.0]))
+            unusual = (bending, reaching)[rng.integers(2)] if rng.random() < 0.13 else None
+            pose = seated(rng) if sits else unusual(rng) if unusual else cast.upright_pose(rng, rng.choice([0.35, 1.0]))
             actors.append(Actor(subjects[index], pose, *spot, heading, sits))
             if sits:
                 room.add(chair(rng).moved((*spot, -0.06), heading + np.pi / 2))
