@@ -45,5 +45,5 @@ class Evidence:
     def probability(self) -> float | None:
         if not self.weight:
             return None
-        log_odds = self.total / self.weight * (1.5 - 0.5 * math.exp(-self.seen_s))
+        log_odds = self.total / self.weight * (1.25 - 0.25 * math.exp(-self.seen_s))  # fitted on simulated walks
         return 0.5 + 0.5 * math.tanh(log_odds / 2)

@@ -14,6 +14,7 @@ _AGILITY = 0.9  # the variance that a velocity gains in a second, in (m/s)²
 _FIRST_SPEED = 1.5  # m/s: the standard deviation of a new track's velocity
 _GATE_M, _GATE_SIGMAS = 0.6, 2.5  # a head within the first plus the second may continue a track
 _HEIGHT_NOISE_M = 0.06
+_COAST_S = 0.6  # someone hidden for longer has not walked straight on, or they would have come out
 
 
 @dataclass
@@ -34,6 +35,8 @@ class Track:
         gained = _AGILITY * dt
         self.covariance = pp + dt * (2 * pv + dt * (vv + gained / 3)), pv + dt * (vv + gained / 2), vv + gained
         self.position = self.position + dt * self.velocity
+        if self.unseen_s > _COAST_S:
+            self.velocity = self.velocity * math.exp(-dt / _COAST_S)
         self.unseen_s += dt
 
     def correct(self, position: np.ndarray, height_m: float) -> None:

@@ -115,7 +115,8 @@ from depth_people import Pipeline
 frames = walk.frames()[::10]
 pipeline = Pipeline(frames[0].lens.camera)
 pipeline.warm_up()
-kernels = [k for m in list(sys.modules.values()) for k in vars(m).values() if type(k) is numba.core.registry.CPUDispatcher]
+members = [member for module in list(sys.modules.values()) for member in vars(module).values()]
+kernels = [member for member in members if type(member) is numba.core.registry.CPUDispatcher]
 before = [len(kernel.signatures) for kernel in kernels]
 assert sum(len(pipeline.process(frame.depth).people) for frame in frames)
 late = [kernel for kernel, count in zip(kernels, before) if len(kernel.signatures) != count]
