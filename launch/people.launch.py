@@ -52,6 +52,7 @@ def nodes(context):
             )
         )
     if given["rviz"].lower() == "true":
+        get_package_share_directory("rviz2")  # if it is missing, fail now: failing later leaves the nodes running
         started.append(
             Node(
                 package="rviz2",
