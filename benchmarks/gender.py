@@ -59,7 +59,7 @@ def boosting(data: Dataset, jobs: int) -> Iterator[Row]:
     voxels, labels, rng = recipes.paper().voxels, data.labels, np.random.default_rng(0)
     features = Features(voxels, np.argwhere(np.ones((len(voxels), 9))))
     values = np.array([features(points) for points, _ in data])
-    values = values[:, np.unique(Bins.fit(values, rng).kept)]
+    values = values[:, np.unique(Bins.fit(values, rng).kept)[::4]]  # on all of it, the peers take minutes
 
     def ours(stumps: int) -> None:
         bins = Bins.fit(values, rng)
@@ -100,7 +100,10 @@ def main() -> None:
     start = time.perf_counter()
     data = load_dataset([args.data / "avatars"], Reading())
     rows += [*training(data, time.perf_counter() - start, args.jobs), *boosting(_some(data), args.jobs)]
-    print(markdown_table(dict(zip(("work", "time", "ratio"), row, strict=True)) for row in rows).replace("\\`", "`"))
+    print(
+        markdown_table(dict(zip(("work", "time", "ratio"), row, strict=True)) for row in rows).replace("\\`", "`"),
+        end="",
+    )
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ MASK_EXPERIMENTS = (("head", False), ("head", True), ("person", True))  # task, 
 
 def gender(path: Path, name: str, args: argparse.Namespace) -> None:
     data = load_dataset([path], Reading(every=args.every, colour=True))
-    recipes = gender_protocol.recipes_named(["paper", "regular", "scaled"])
+    recipes = gender_protocol.recipes_named(["paper", "regular"])
     methods = chain(
         gender_protocol.tessellation_methods(data, recipes, args.seed, args.jobs), image_methods(data, args.seed)
     )

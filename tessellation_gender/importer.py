@@ -16,7 +16,7 @@ PUBLISHED_URL = (
 )
 PUBLISHED_SHA256 = "42131e564c6d297d5847f6b99404fee416050baafaa01eaf46fd8b75ecb4ee84"
 MAX_YAML_MB = 16
-LOG_ODDS_PER_SCORE = 0.2
+LOG_ODDS_PER_SCORE = 0.2  # a convention: the file holds no calibration
 
 
 def download() -> bytes:

@@ -10,6 +10,7 @@ from tqdm import tqdm
 from depth_people.evaluation.attributes import measures, score_all
 from depth_people.evaluation.reports import average
 from depth_people.training.dataset import Dataset
+from depth_people.training.gender import calibrated
 from depth_people.training.splits import split_by_subject
 from tessellation_gender import Classifier
 from tessellation_gender.learning import Table
@@ -17,6 +18,7 @@ from tessellation_gender.recipes import RECIPES, Recipe, regular
 
 Method = Callable[[np.ndarray, np.ndarray], dict[str, np.ndarray]]  # training and test rows -> named test scores
 FEWER_STUMPS = 100
+_LOG_ODDS_PER_SCORE = 2.0  # boosting's own, since a split holds nobody out for calibration
 CUBE_SIDES_M = (0.1, 0.2, 0.3)
 
 
@@ -51,7 +53,8 @@ def tessellation_methods(data: Dataset, recipes: Iterable[Recipe], seed: int, jo
             sizes = sorted({min(FEWER_STUMPS, len(trees)), len(trees)}) if stumps else [len(trees)]
             return {
                 f"{table.recipe.name}, {size} {'stumps' if stumps else 'trees'}": score_all(
-                    Classifier(table.model(trees[:size])), data.take(test)
+                    Classifier(calibrated(table.model(trees[:size]), data.take(train), _LOG_ODDS_PER_SCORE)),
+                    data.take(test),
                 )
                 for size in sizes
             }

@@ -10,6 +10,7 @@ from tessellation_gender import Classifier
 from tessellation_gender.calibration import log_odds_per_score, stature_evidence
 from tessellation_gender.features import NAMES
 from tessellation_gender.learning import Progress, Table
+from tessellation_gender.model import Model
 from tessellation_gender.normalise import REFERENCE_STATURE_M
 from tessellation_gender.recipes import Recipe
 
@@ -22,14 +23,7 @@ def train_classifier(
     table = Table.measure(train, recipe, seed, jobs, progress)
     model = table.model(table.grow(train.labels, seed, jobs, progress))
     factor = log_odds_per_score(score_all(Classifier(model), test), test.labels)
-    per_metre, even_m = stature_evidence(train.column("top_m"), train.labels) if recipe.normalised else (0.0, 0.0)
-    model = replace(
-        model,
-        classes=train.classes,
-        log_odds_per_score=factor,
-        stature_weight=per_metre / factor,
-        bias=per_metre / factor * (REFERENCE_STATURE_M - even_m),
-    )
+    model = replace(calibrated(model, train, factor), classes=train.classes)
     provenance = {
         **about,
         "recipe": recipe.name,
@@ -40,3 +34,12 @@ def train_classifier(
         "held_out": measures(test, factor * score_all(Classifier(model), test)),
     }
     return Classifier(replace(model, provenance=provenance))
+
+
+def calibrated(model: Model, train: Dataset, factor: float) -> Model:
+    """With this many log-odds to a unit of score. A model of shape alone also gets the evidence of stature."""
+    per_metre, even_m = stature_evidence(train.column("top_m"), train.labels) if model.normalised else (0.0, 0.0)
+    weight = per_metre / factor
+    return replace(
+        model, log_odds_per_score=factor, stature_weight=weight, bias=weight * (REFERENCE_STATURE_M - even_m)
+    )

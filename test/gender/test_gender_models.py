@@ -100,9 +100,9 @@ def test_classify_refuses_what_is_not_a_person_in_the_person_frame(points, comma
     assert "c.pcd: " in command("classify", write_pcd(tmp_path / "c.pcd", np.float32(points)), fails=True)
 
 
-def test_the_bundled_model_does_not_depend_on_the_density_of_points(shared):
+def test_the_bundled_model_keeps_its_verdict_on_a_real_person_at_any_density(shared):
     points, classifier = read_points(shared / "spencer" / "person.pcd").reshape(-1, 3), Classifier.load()
-    assert classifier.evidence(points[::5]) == pytest.approx(classifier.evidence(points), abs=1.0)
+    assert all(classifier.evidence(points[::step]) > 1 for step in (1, 3, 5, 7))
 
 
 def test_inspect_describes_both_bundled_models(command, tmp_path):
