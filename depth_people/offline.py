@@ -1,4 +1,4 @@
-"""A whole recording through the pipeline, with reading and writing on threads of their own."""
+"""A whole recording through the pipeline, with reading and segmenting, the rest, and writing on threads of their own."""
 
 import sys
 from collections import deque
@@ -57,13 +57,17 @@ def process_recording(
         if tally.skipped <= _WARNINGS:
             tqdm.write(f"depth-people: skipped {reason}", file=sys.stderr)
 
-    def observe(frame: Frame) -> Observation:
+    def begin(frame: Frame) -> Callable[[], Observation]:
         with naming(recording.path):
-            return sensor.process(frame, mounting.rotation_deg)
+            return sensor.begin(frame, mounting.rotation_deg)
+
+    def observe(finish: Callable[[], Observation]) -> Observation:
+        with naming(recording.path):
+            return finish()
 
     sensor = SensorPipeline(settings)
     placed = (place(frame, mounting, recording.transforms) for frame in recording.frames(skipped))
-    with closing(_ahead(placed)) as frames:
+    with closing(_ahead(map(begin, placed))) as frames:
         first = observe(next(frames))
         with closing(open_results()) as results, closing(_ahead(map(observe, frames))) as observations:
             for seen in tqdm(chain([first], observations), total=recording.count, unit="frame", disable=None):

@@ -1,5 +1,7 @@
 """The whole algorithm: floor, masks, regions of interest, tracks, gender."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from depth_people.result import Person, Result
@@ -21,6 +23,14 @@ from rc_detector.grid import Grid, checked_depth
 from tessellation_gender import Classifier
 
 
+class Segmented(NamedTuple):
+    """A frame after the forests. `process` uses it up."""
+
+    depth_mm: np.ndarray
+    grid: Grid
+    maps: np.ndarray
+
+
 class Pipeline:
     """Finds and follows the people that one camera sees. Use one pipeline for each camera and thread."""
 
@@ -33,7 +43,11 @@ class Pipeline:
         self._clock, self._floor_finder, self._tracker = Clock(), FloorFinder(camera), Tracker()
 
     def process(
-        self, depth_mm: np.ndarray, stamp: float = 0.0, floor: Floor | None = None, pose: np.ndarray | None = None
+        self,
+        depth_mm: np.ndarray | Segmented,
+        stamp: float = 0.0,
+        floor: Floor | None = None,
+        pose: np.ndarray | None = None,
     ) -> Result:
         """The people in a uint16 millimetre image (height, width), taken at `stamp` seconds.
 
@@ -41,11 +55,11 @@ class Pipeline:
         in which the tracks then live, so that ids survive the camera's motion.
         """
         camera, settings = self.camera, self.settings
-        depth_mm, pose, elapsed_s = self._checked(depth_mm), _checked_pose(pose), self._advance(stamp)
-        grid = Grid.of(depth_mm, camera.fx)
+        depth_mm, grid, maps = depth_mm if isinstance(depth_mm, Segmented) else self.segment(depth_mm)
+        pose, elapsed_s = _checked_pose(pose), self._advance(stamp)
 
         floor = floor or self.floor or self._floor_finder.update(grid, elapsed_s)
-        cells = lift(grid, camera, self._segmenter.probabilities(depth_mm, grid), floor)
+        cells = lift(grid, camera, maps, floor)
         heads = find_heads(depth_mm, camera, cells, floor, self._verifier, settings.min_score)
         regions = cut_regions(cells, heads.level)
         bodies = describe(heads, regions, depth_mm, camera, grid.stride, floor)
@@ -65,6 +79,15 @@ class Pipeline:
                 track.evidence.add(self._classifier.evidence(cloud, body.height_m), body.upper_area_m2, elapsed_s)
             people.append(self._report(body, track, reason if self._classifier else evidence.OFF, pose))
         return Result(stamp, people, floor, mask, instances, self._classes)
+
+    def segment(self, depth_mm: np.ndarray) -> Segmented:
+        """The half of `process` that remembers nothing, so that another thread can do it ahead."""
+        depth_mm = checked_depth(depth_mm)
+        if depth_mm.shape != (self.camera.height, self.camera.width):
+            found, expected = f"{depth_mm.shape[1]}x{depth_mm.shape[0]}", f"{self.camera.width}x{self.camera.height}"
+            raise ValueError(f"the image is {found}, but the camera is {expected}")
+        grid = Grid.of(depth_mm, self.camera.fx)
+        return Segmented(depth_mm, grid, self._segmenter.probabilities(depth_mm, grid))
 
     @property
     def settings(self) -> Settings:
@@ -93,13 +116,6 @@ class Pipeline:
     def warm_up(self) -> None:
         """Compile or load every kernel now, so that the first frames are as quick as the rest."""
         warm_up(self._segmenter, self._classifier, self._verifier)
-
-    def _checked(self, depth_mm: np.ndarray) -> np.ndarray:
-        depth_mm = checked_depth(depth_mm)
-        if depth_mm.shape != (self.camera.height, self.camera.width):
-            found, expected = f"{depth_mm.shape[1]}x{depth_mm.shape[0]}", f"{self.camera.width}x{self.camera.height}"
-            raise ValueError(f"the image is {found}, but the camera is {expected}")
-        return depth_mm
 
     def _advance(self, stamp: float) -> float:
         """The seconds since the last frame; 0, and a fresh start, if this frame doesn't follow from it."""

@@ -96,5 +96,5 @@ def _tally(votes: np.ndarray, at: np.ndarray, undecided: np.ndarray, trees: int,
         person = out[i, 0] = out[i, 0] + share * (np.float32(votes[at[i], 0] / 255) - out[i, 0])
         head = out[i, 1] = out[i, 1] + share * (np.float32(votes[at[i], 1] / 255) - out[i, 1])
         undecided[kept] = i
-        kept += max(min(person, 1 - person + head, 1 - head), 0) >= doubt_needed
+        kept += int(max(min(person, 1 - person + head, 1 - head), 0) >= doubt_needed)
     return kept
