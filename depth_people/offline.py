@@ -1,4 +1,4 @@
-"""A whole recording through the pipeline, with reading and segmenting, the rest, and writing on threads of their own."""
+"""A whole recording through the pipeline, on three threads: reading and segmenting, the rest, and writing."""
 
 import sys
 from collections import deque

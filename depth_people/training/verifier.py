@@ -69,7 +69,7 @@ def _loss(out: torch.Tensor, batch: Candidates) -> torch.Tensor:
 
 
 def _augmented(batch: Candidates, rng: np.random.Generator) -> Candidates:
-    """Mirror half, hide the floor from a third, and shift, stretch and punch holes in the relief."""
+    """Mirror half, hide the floor from a third, shift, stretch and punch the relief, and cut some out of it."""
     count = len(batch.patches)
     patches, facts, is_person, offsets = batch
     mirrored = rng.random(count) < 0.5
@@ -78,6 +78,8 @@ def _augmented(batch: Candidates, rng: np.random.Generator) -> Candidates:
     table = np.tile(np.arange(256, dtype=np.float32), (count, 1))
     shift = rng.normal(0, 3, (count, 1))
     table[:, 1:254] = np.clip((table[:, 1:254] - 127) * rng.uniform(0.85, 1.15, (count, 1)) + 127.5 + shift, 0, 254)
+    kept = np.where(rng.random((count, 1)) < 0.12, rng.uniform(50, 127, (count, 1)), 128)
+    table[np.abs(np.arange(256) - 127) >= kept] = HOLE
     offsets[:, 2] += shift[:, 0] / 254
     patches = table.astype(np.uint8).take(patches + 256 * np.arange(count)[:, None, None])
     for index in np.flatnonzero(rng.random(count) < 0.2):
