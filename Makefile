@@ -3,6 +3,7 @@ PYTHON ?= python3
 OLDEST_PYTHON ?= python3.10
 NEWEST_PYTHON ?= python3.14
 VENV ?= .venv
+ASSETS ?= ../shared/data/simulation
 PIP = $(PIP_LOCK) $(@D)/bin/python -m pip install --quiet
 PYTEST = -m pytest -q -ra $(PYTEST_ARGS)
 
@@ -10,7 +11,7 @@ PYTEST = -m pytest -q -ra $(PYTEST_ARGS)
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH RMW_IMPLEMENTATION ROS_DISTRO
 export ROS_AUTOMATIC_DISCOVERY_RANGE = LOCALHOST
 
-.PHONY: demo ros-demo test test-oldest test-newest lint bench soak demo-bag clean
+.PHONY: demo ros-demo test test-oldest test-newest lint bench soak demo-bag masks-model gender-model clean
 
 demo: $(VENV)/installed
 	$(VENV)/bin/depth-people demo --overwrite
@@ -43,6 +44,20 @@ demo-bag: $(VENV)-ros/development
 	rm -rf out/demo_scene
 	$(<D)/bin/depth-people simulate --kind sequence --sensor kinect_v1 --scenes 1 --frames 60 --seed 9 --out out/demo_scene
 	$(<D)/bin/python experiments/demo_bag.py out/demo_scene/sequence_0000
+
+# The bundled models. ASSETS is the simulator's assets folder: see docs/simulator.md.
+masks-model: $(VENV)-ros/development
+	rm -rf out/rooms
+	$(<D)/bin/depth-people simulate --kind rooms --scenes 500 --frames 30 --seed 1 --assets $(ASSETS) --out out/rooms
+	$(<D)/bin/depth-people train masks out/rooms --hold-out 0.04 --note "simulated rooms" \
+		-o rc_detector/models/default.npz --overwrite
+	$(<D)/bin/depth-people train verifier out/rooms --epochs 24 -o depth_people/models/verifier.npz --overwrite
+
+gender-model: $(VENV)-ros/development
+	rm -rf out/portraits
+	$(<D)/bin/depth-people simulate --kind portraits --scenes 2000 --seed 3 --assets $(ASSETS) --out out/portraits
+	$(<D)/bin/depth-people train gender out/portraits --hold-out 0.1 --note "48,000 simulated portraits" \
+		-o tessellation_gender/models/default.npz --overwrite
 
 clean:
 	rm -rf $(VENV) $(VENV)-ros $(VENV)-oldest $(VENV)-newest $(VENV)-python* build dist out *.egg-info
