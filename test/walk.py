@@ -20,10 +20,10 @@ def frames():
 
 @cache
 def still():
-    """Depth, camera and the pipeline's own result, for a frame in which the people are well apart."""
-    frame = frames()[48]
+    """Depth, camera and the pipeline's own result, for a frame in which the three people are well apart."""
+    frame = frames()[43]
     result = Pipeline(frame.lens.camera).process(frame.depth)
-    assert len(result.people) >= 2
+    assert len(result.people) == 3
     return frame.depth, frame.lens.camera, result
 
 

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import cv2
 import forms
@@ -182,7 +183,8 @@ def test_an_interrupted_run_leaves_whole_results(tmp_path):
     for index in range(1, 5000):
         (scene / "depth" / f"{index:04d}.png").symlink_to("0000.png")
     command = [sys.executable, "-m", "depth_people", "run", scene, "--out", lines.parent]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs inherit "ignore"
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listening) as process:
         while process.poll() is None and not (lines.exists() and lines.stat().st_size > 20000):
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
