@@ -48,14 +48,15 @@ def test_people_of_a_childs_height_get_no_label():
 
 def test_ids_survive_a_turn_of_the_camera_when_its_pose_is_given():
     depth, camera, whole = walk.still()
-    turn, pose = cv2.Rodrigues(np.array([0.0, 0.02, 0.0]))[0], np.eye(4)
-    pipeline = Pipeline(camera)
-    for k in range(8):
-        shifted = np.pad(depth, ((0, 0), (0, 200)))[:, round(0.02 * k * camera.fx) :][:, : camera.width]
-        people = pipeline.process(shifted, k / 30, pose=pose).people
-        pose[:3, :3] = pose[:3, :3] @ turn
+    v, u = np.indices(depth.shape)
+    pipeline, pose = Pipeline(camera), np.eye(4)
+    for k in range(6):
+        pose[:3, :3] = cv2.Rodrigues(np.array([0.0, -0.02 * k, 0.0]))[0]
+        rays = camera.unproject(u, v, np.ones(depth.shape)) @ pose[:3, :3].T
+        turned = cv2.remap(depth, camera.project(rays).astype(np.float32), None, cv2.INTER_NEAREST) / rays[..., 2]
+        people = pipeline.process(turned.astype(np.uint16), k / 30, pose=pose).people
     assert people and max(person.id for person in people) <= len(whole.people)
-    assert max(np.linalg.norm(person.velocity) for person in people) < 1  # they cross the image at 2 m/s
+    assert max(np.linalg.norm(person.velocity) for person in people) < 0.4  # they cross the image at 2 m/s
 
 
 @pytest.mark.parametrize(
