@@ -128,7 +128,6 @@ class Pipeline:
     def _report(self, body: Body, track: Track, reason: str | None, pose: np.ndarray) -> Person:
         """A track's verdict outlasts a bad view, but is withheld from anyone who is now too short to be judged."""
         p_male = None if reason == evidence.SHORT else track.evidence.probability()
-        sure = p_male is not None and max(p_male, 1 - p_male) >= self.settings.gender_confidence
         return Person(
             id=track.id,
             score=body.score,
@@ -139,7 +138,7 @@ class Pipeline:
             head=body.head,
             head_px=body.head_px,
             box_px=body.box_px,
-            gender=self._classes[p_male > 0.5] if p_male is not None and sure else "unknown",
+            gender=evidence.label(p_male, self._classes, self.settings.gender_confidence),
             p_male=p_male,
             reason=reason if p_male is None else None,
         )

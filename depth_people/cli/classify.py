@@ -27,6 +27,7 @@ def run(args: argparse.Namespace) -> None:
 
     from depth_people.io.errors import naming
     from depth_people.io.point_files import read_points
+    from depth_people.scene import evidence
     from tessellation_gender import Classifier
 
     classifier = Classifier.load(args.model)
@@ -44,8 +45,7 @@ def run(args: argparse.Namespace) -> None:
                 )
             score = classifier.score(points)
         p_second = float(expit(classifier.evidence(points)))
-        sure = max(p_second, 1 - p_second) >= Settings.gender_confidence
-        label = classifier.classes[score > 0] if sure else "unknown"
+        label = evidence.label(p_second, classifier.classes, Settings.gender_confidence)
         if args.json:
             print(
                 json.dumps({"file": str(path), "score": round(score, 4), "p_male": round(p_second, 4), "gender": label})

@@ -39,8 +39,8 @@ def draw_images(roots: Sequence[Path], count: int, pixels: int, background: bool
     for index in rng.permutation(len(masked))[:count]:
         scene, frame = masked[index]
         depth, mask = scene.depth(frame), scene.labels(frame)
-        if depth is None or mask is None or mask.shape != depth.shape or mask.max() > 2:
-            raise ValueError(f"{scene.path / 'mask' / frame}: must be the size of its depth image, and hold 0, 1 or 2")
+        if mask is None or mask.max() > 2:
+            raise ValueError(f"{scene.path / 'mask' / frame}: must hold 0, 1 or 2")
         at = np.unravel_index(rng.choice(depth.size, min(pixels, depth.size), replace=False), depth.shape)
         images.append(Image(depth if background else depth * (mask > 0), at[0], at[1], (mask * (depth > 0))[at]))
     return images

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from depth_people.result import Vector
 from depth_people.scene.camera import Camera
 from depth_people.scene.detector import Heads, level_frame
 from depth_people.scene.floor import Floor
 from depth_people.scene.regions import Regions
 
-Vector = tuple[float, float, float]
 _LEAST_AREA_M2 = 0.012  # a head that the masks give less than this is not a person
 _HEAD_RADIUS_M = 0.1
 

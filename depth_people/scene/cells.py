@@ -20,7 +20,7 @@ class Cells(NamedTuple):
 
     points: np.ndarray  # float32 (3, ...): x forward, y left and z up in the level frame, in metres
     area: np.ndarray  # float32: square metres across the line of sight; 0 for a hole
-    person: np.ndarray  # int16: thousandths; 0 on the floor and out of range
+    person: np.ndarray  # int16: thousandths; 0 on the floor
     head: np.ndarray  # int16: thousandths
     links: np.ndarray  # as in Grid
 

@@ -29,6 +29,13 @@ def obstacle(height_m: float | None, distance_m: float, upper_area_m2: float, at
     return FAR if distance_m > FURTHEST_M else None
 
 
+def label(p_second: float | None, classes: tuple[str, str], confidence: float) -> str:
+    """The likelier class, given the probability of the second; "unknown" without one, or under `confidence`."""
+    if p_second is not None and max(p_second, 1 - p_second) >= confidence:
+        return classes[p_second > 0.5]
+    return "unknown"
+
+
 @dataclass
 class Evidence:
     """A weighted mean of log-odds. Views of one body share most of their error, so many are little surer than one."""

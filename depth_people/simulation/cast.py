@@ -15,8 +15,7 @@ from depth_people.simulation.poses import MotionCapture, Pose, standing
 from depth_people.simulation.raster import Canvas
 from depth_people.simulation.wardrobe import dress
 from depth_people.simulation.wardrobe_assets import Garments
-
-BODY, HEAD = 1, 2
+from rc_detector import BODY, HEAD
 
 
 class Subject:

@@ -7,11 +7,12 @@ import numpy as np
 
 from depth_people.scene.camera import Camera
 from depth_people.scene.floor import Floor
-from depth_people.simulation.cast import HEAD, Subject
+from depth_people.simulation.cast import Subject
 from depth_people.simulation.poses import Pose
 from depth_people.simulation.raster import Canvas
 from depth_people.simulation.rooms import Room
 from depth_people.simulation.sensors import sense
+from rc_detector import HEAD
 
 
 class Rig(NamedTuple):
