@@ -51,7 +51,7 @@ masks-model: $(VENV)-ros/development
 	$(<D)/bin/depth-people simulate --kind rooms --scenes 500 --frames 30 --seed 1 --assets $(ASSETS) --out out/rooms
 	$(<D)/bin/depth-people train masks out/rooms --hold-out 0.04 --note "simulated rooms" \
 		-o rc_detector/models/default.npz --overwrite
-	$(<D)/bin/depth-people train verifier out/rooms --epochs 24 -o depth_people/models/verifier.npz --overwrite
+	$(<D)/bin/depth-people train verifier out/rooms --epochs 24 -o depth_people/detection/verifier.npz --overwrite
 
 gender-model: $(VENV)-ros/development
 	rm -rf out/portraits

@@ -22,7 +22,7 @@ setup(
     license=MANIFEST.findtext("license"),
     python_requires=">=3.10",
     packages=find_packages(include=[pattern for name in PACKAGES for pattern in (name, f"{name}.*")]),
-    package_data={**{name: ["models/*.npz"] for name in PACKAGES}, f"{NAME}.data": ["*.mcap"]},
+    package_data={"": ["*.npz", "models/*.npz", "*.mcap"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),

@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.feeding import IMAGE, INFO, demo_frames, memory_mb
-from depth_people.io import messages
-from depth_people.io.bag_writer import BagWriter
+from depth_people.writing import messages
+from depth_people.writing.bag_writer import BagWriter
 
 SHORT, LONG = 200, 2200
 

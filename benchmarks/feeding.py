@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from depth_people.data import DEMO_BAG
-from depth_people.io import messages
-from depth_people.io.options import Decoding, Selection
-from depth_people.io.recording import Recording
+from depth_people.reading.recording import Recording
 from depth_people.ros.environment import node_environment
+from depth_people.settings import Decoding, Selection
+from depth_people.writing import messages
 
 CONFIG = Path(__file__).resolve().parents[1] / "config"
 DETECTIONS = "people/detections", "vision_msgs/msg/Detection3DArray"
@@ -58,8 +58,8 @@ class Feeder:
         import rclpy
         from rclpy.executors import SingleThreadedExecutor
 
-        from depth_people.io.decoder import stamp_ns
         from depth_people.ros.convert import fill, message_class
+        from depth_people.sensor.frame import stamp_ns
 
         self.node, self._executor = rclpy.create_node("feeder", namespace=namespace), SingleThreadedExecutor()
         self._executor.add_node(self.node)

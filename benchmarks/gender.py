@@ -11,10 +11,10 @@ from lightgbm import LGBMClassifier
 from sklearn.ensemble import HistGradientBoostingClassifier
 from threadpoolctl import threadpool_limits
 
+from depth_people.datasets.dataset import Dataset, Reading
+from depth_people.datasets.sources import load_dataset
 from depth_people.evaluation.reports import markdown_table
-from depth_people.io.point_files import read_points
-from depth_people.training.dataset import Dataset, Reading
-from depth_people.training.sources import load_dataset
+from depth_people.reading.point_files import read_points
 from tessellation_gender import Classifier, importer, recipes
 from tessellation_gender.binning import BINS, Bins
 from tessellation_gender.boosting import Boosting, boost

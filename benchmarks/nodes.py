@@ -10,9 +10,9 @@ from contextlib import closing
 import numpy as np
 
 from benchmarks.feeding import CLOUD, CONFIG, DETECTIONS, IMAGE, Feeder, cpu_seconds, demo_frames, isolate, memory_mb
-from depth_people.io.outputs import outputs
 from depth_people.pipeline import Pipeline
 from depth_people.ros.child import child_node
+from depth_people.writing.topics import outputs
 
 RATE_HZ, WARM_UP, FRAMES = 30, 60, 450
 MASK = [("people/mask", IMAGE)]

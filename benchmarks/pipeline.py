@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.peer import SHARED, pcl_ms
 from depth_people import Camera, Floor, Pipeline, Settings
+from depth_people.datasets.scene_folder import SceneFolder
 from depth_people.evaluation.reports import markdown_table
-from depth_people.io.folders import SceneFolder
 from depth_people.simulation.cast import Cast
 from depth_people.simulation.rooms import Room
 from depth_people.simulation.shot import Actor, Rig, shoot

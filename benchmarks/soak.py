@@ -10,9 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
 from benchmarks.feeding import CONFIG, IMAGE, Feeder, demo_frames, isolate, memory_mb
-from depth_people.io.lens import Lens
+from depth_people.geometry.camera import Camera
 from depth_people.ros.child import child_node
-from depth_people.scene.camera import Camera
+from depth_people.sensor.lens import Lens
 
 RESTARTS, MALFORMED_EVERY, MOST_GROWTH_MB = 20, 100, 10
 FAULTS = [("step", 3), ("width", 2**31), ("encoding", "mono8"), ("height", 0), ("encoding", "32FC1")]

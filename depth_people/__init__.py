@@ -3,20 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from depth_people.errors import InputError
 from depth_people.runtime import provide_numba_cache
 
 if TYPE_CHECKING:
+    from depth_people.geometry.camera import Camera
+    from depth_people.geometry.floor import Floor
     from depth_people.pipeline import Pipeline
     from depth_people.result import Person, Result
-    from depth_people.scene.camera import Camera
-    from depth_people.scene.floor import Floor
     from depth_people.settings import Settings
 
-__all__ = ["Camera", "Floor", "Person", "Pipeline", "Result", "Settings"]
+__all__ = ["Camera", "Floor", "InputError", "Person", "Pipeline", "Result", "Settings"]
 
 _MODULES = {
-    "Camera": "scene.camera",
-    "Floor": "scene.floor",
+    "Camera": "geometry.camera",
+    "Floor": "geometry.floor",
     "Person": "result",
     "Pipeline": "pipeline",
     "Result": "result",

@@ -1,46 +1,38 @@
-"""The whole algorithm: floor, masks, regions of interest, tracks, gender."""
-
-from typing import NamedTuple
+"""The whole algorithm: segment, floor, detect, track, gender."""
 
 import numpy as np
 
+from depth_people.detection.bodies import Body
+from depth_people.detection.detect import detect
+from depth_people.detection.floor_finder import FloorFinder
+from depth_people.detection.segmented import Segmented, segment
+from depth_people.geometry.camera import Camera
+from depth_people.geometry.floor import Floor
+from depth_people.geometry.rigid import IDENTITY, as_vector, checked_pose, invert, rotate_vectors, transform_points
+from depth_people.models import Models
 from depth_people.result import Person, Result
-from depth_people.scene import evidence
-from depth_people.scene.bodies import Body, describe
-from depth_people.scene.camera import Camera
-from depth_people.scene.clock import Clock
-from depth_people.scene.detector import find_heads, lift
-from depth_people.scene.floor import Floor
-from depth_people.scene.floor_finder import FloorFinder
-from depth_people.scene.person_cloud import person_cloud
-from depth_people.scene.regions import cut_regions, paint
-from depth_people.scene.tracking import Track, Tracker
-from depth_people.scene.verifier import Verifier
 from depth_people.settings import Settings
-from depth_people.warm_up import warm_up
-from rc_detector import Segmenter
-from rc_detector.grid import Grid, checked_depth
-from tessellation_gender import Classifier
+from depth_people.tracking import evidence
+from depth_people.tracking.clock import Clock
+from depth_people.tracking.gender import Verdict, judge_gender
+from depth_people.tracking.tracks import Track, Tracker
 
-
-class Segmented(NamedTuple):
-    """A frame after the forests. `process` uses it up."""
-
-    depth_mm: np.ndarray
-    grid: Grid
-    maps: np.ndarray
+_LEAST_BREAK_S = 1.5  # a shorter pause between frames never ends the tracks, whatever their timeout
 
 
 class Pipeline:
     """Finds and follows the people that one camera sees. Use one pipeline for each camera and thread."""
 
     def __init__(self, camera: Camera, settings: Settings | None = None, floor: Floor | None = None) -> None:
-        """Without a `floor`, it is estimated from the depth."""
-        self.camera, self.floor = camera, floor
-        self._settings: Settings | None = None
-        self.settings = settings or Settings()
-        self._verifier = Verifier.load()
-        self._clock, self._floor_finder, self._tracker = Clock(), FloorFinder(camera), Tracker()
+        """Without a `floor`, it is estimated from the depth. Assigning `camera` later keeps the tracks."""
+        self.camera = camera
+        self.floor = floor
+        self._settings = settings or Settings()
+        self._models = Models.named_by(self._settings)
+        self._clock = Clock()
+        self._floor_finder = FloorFinder()
+        self._tracker = Tracker()
+        self._has_pose = False
 
     def process(
         self,
@@ -54,102 +46,83 @@ class Pipeline:
         `floor` holds for this frame only. `pose` (4, 4) takes points from the optical frame to one that stands still,
         in which the tracks then live, so that ids survive the camera's motion.
         """
-        camera, settings = self.camera, self.settings
-        depth_mm, grid, maps = depth_mm if isinstance(depth_mm, Segmented) else self.segment(depth_mm)
-        pose, elapsed_s = _checked_pose(pose), self._advance(stamp)
+        self._has_pose = pose is not None
+        pose = IDENTITY if pose is None else checked_pose(pose)
+        segmented = depth_mm if isinstance(depth_mm, Segmented) else self.segment(depth_mm)
+        elapsed_s = self._advance_clock(stamp)
 
-        floor = floor or self.floor or self._floor_finder.update(grid, elapsed_s)
-        cells = lift(grid, camera, maps, floor)
-        heads = find_heads(depth_mm, camera, cells, floor, self._verifier, settings.min_score)
-        regions = cut_regions(cells, heads.level)
-        bodies = describe(heads, regions, depth_mm, camera, grid.stride, floor)
-        bodies = [body for body in bodies if body.head[2] <= settings.max_range_m]
-        mask, instances = paint(regions, [body.label for body in bodies], grid, depth_mm)
+        floor = floor or self.floor or self._floor_finder.update(segmented.grid, segmented.camera, elapsed_s)
+        detections = detect(segmented, floor, self._models.verifier, self._settings)
+        tracks = self._track(detections.bodies, pose, elapsed_s)
+        verdicts = judge_gender(segmented, floor, detections, tracks, self._models.classifier, elapsed_s)
 
-        places = np.array([body.head for body in bodies]).reshape(-1, 3) @ pose[:3, :3].T + pose[:3, 3]
-        heights = np.array([body.height_m for body in bodies], float)
-        tracks = self._tracker.update(places, heights, elapsed_s, settings.track_timeout_s)
-
-        people = []
-        for label, (body, track) in enumerate(zip(bodies, tracks, strict=True), 1):
-            reason = evidence.obstacle(body.height_m, body.head[2], body.upper_area_m2, body.at_edge)
-            if self._classifier and floor and not reason:
-                spacing_m = self._classifier.spacing_m
-                cloud = person_cloud(depth_mm, instances, label, body.box_px, body.head, camera, floor, spacing_m)
-                track.evidence.add(self._classifier.evidence(cloud, body.height_m), body.upper_area_m2, elapsed_s)
-            people.append(self._report(body, track, reason if self._classifier else evidence.OFF, pose))
-        return Result(stamp, people, floor, mask, instances, self._classes)
+        people = [self._person(*found, pose) for found in zip(detections.bodies, tracks, verdicts, strict=True)]
+        return Result(stamp, people, floor, detections.mask, detections.instances, self._classes)
 
     def segment(self, depth_mm: np.ndarray) -> Segmented:
         """The half of `process` that remembers nothing, so that another thread can do it ahead."""
-        depth_mm = checked_depth(depth_mm)
-        if depth_mm.shape != (self.camera.height, self.camera.width):
-            found, expected = f"{depth_mm.shape[1]}x{depth_mm.shape[0]}", f"{self.camera.width}x{self.camera.height}"
-            raise ValueError(f"the image is {found}, but the camera is {expected}")
-        grid = Grid.of(depth_mm, self.camera.fx)
-        return Segmented(depth_mm, grid, self._segmenter.probabilities(depth_mm, grid))
+        return segment(depth_mm, self.camera, self._models.segmenter)
 
     @property
     def settings(self) -> Settings:
-        """Assigning loads any model whose path changed. If that fails, the old settings stay."""
-        assert self._settings
+        """Assigning loads any model that has changed. If that fails, the old settings stay."""
         return self._settings
 
     @settings.setter
-    def settings(self, new: Settings) -> None:
-        old = self._settings
-        same_masks = old and old.mask_model == new.mask_model
-        segmenter = self._segmenter if same_masks else Segmenter.load(new.mask_model or None)
-        if not old or (old.gender, old.gender_model) != (new.gender, new.gender_model):
-            self._classifier = Classifier.load(new.gender_model or None) if new.gender else None
-            self._classes = self._classifier.classes if self._classifier else Result.classes
-            for track in self._tracker.tracks if old else ():
+    def settings(self, settings: Settings) -> None:
+        models = Models.named_by(settings)
+        if models.classifier is not self._models.classifier:
+            for track in self._tracker.tracks:
                 track.evidence = evidence.Evidence()
-        self._segmenter: Segmenter = segmenter
-        self._settings = new
+        self._models = models
+        self._settings = settings
 
     def reset(self) -> None:
         """Forget the floor and every person. New people still get new ids."""
         self._floor_finder.reset()
         self._tracker.tracks.clear()
 
+    def turn(self, new_from_old: np.ndarray) -> None:
+        """The images are turned from now on, by this rotation (4, 4) of the optical frame. The tracks are kept."""
+        self._floor_finder.reset()
+        if not self._has_pose:
+            self._tracker.move(new_from_old)
+
     def warm_up(self) -> None:
         """Compile or load every kernel now, so that the first frames are as quick as the rest."""
-        warm_up(self._segmenter, self._classifier, self._verifier)
+        self._models.warm_up()
 
-    def _advance(self, stamp: float) -> float:
+    @property
+    def _classes(self) -> tuple[str, str]:
+        classifier = self._models.classifier
+        return classifier.classes if classifier else Result.classes
+
+    def _advance_clock(self, stamp: float) -> float:
         """The seconds since the last frame; 0, and a fresh start, if this frame doesn't follow from it."""
         elapsed_s = self._clock.tick(stamp)
-        if elapsed_s is None or self.settings.stills or elapsed_s > max(self.settings.track_timeout_s, 1.5):
+        longest_s = max(self._settings.track_timeout_s, _LEAST_BREAK_S)
+        if elapsed_s is None or self._settings.stills or elapsed_s > longest_s:
             self.reset()
             return 0.0
         return elapsed_s
 
-    def _report(self, body: Body, track: Track, reason: str | None, pose: np.ndarray) -> Person:
-        """A track's verdict outlasts a bad view, but is withheld from anyone who is now too short to be judged."""
-        p_male = None if reason == evidence.SHORT else track.evidence.probability()
+    def _track(self, bodies: list[Body], pose: np.ndarray, elapsed_s: float) -> list[Track]:
+        heads = np.array([body.head for body in bodies]).reshape(-1, 3)
+        heights = np.array([body.height_m for body in bodies], float)
+        return self._tracker.update(transform_points(pose, heads), heights, elapsed_s, self._settings.track_timeout_s)
+
+    def _person(self, body: Body, track: Track, verdict: Verdict, pose: np.ndarray) -> Person:
         return Person(
             id=track.id,
             score=body.score,
             position=body.position,
             size=body.size,
-            velocity=tuple((track.velocity @ pose[:3, :3]).tolist()),
+            velocity=as_vector(rotate_vectors(invert(pose), track.velocity)),
             height_m=body.height_m,
             head=body.head,
             head_px=body.head_px,
             box_px=body.box_px,
-            gender=evidence.label(p_male, self._classes, self.settings.gender_confidence),
-            p_male=p_male,
-            reason=reason if p_male is None else None,
+            gender=evidence.label(verdict.p_male, self._classes, self._settings.gender_confidence),
+            p_male=verdict.p_male,
+            reason=verdict.reason,
         )
-
-
-def _checked_pose(pose: np.ndarray | None) -> np.ndarray:
-    if pose is None:
-        return _IDENTITY
-    if np.shape(pose) != (4, 4) or not np.isfinite(pose).all():
-        raise ValueError("a pose is a finite 4x4 matrix that takes points from the optical frame to a fixed one")
-    return np.asarray(pose, float)
-
-
-_IDENTITY = np.eye(4)

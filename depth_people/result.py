@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depth_people.scene.floor import Floor
-
-Vector = tuple[float, float, float]
+from depth_people.geometry.floor import Floor
+from depth_people.geometry.rigid import Vector
 
 
 @dataclass(frozen=True)

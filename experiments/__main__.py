@@ -6,10 +6,11 @@ from itertools import chain
 from pathlib import Path
 
 from depth_people.cli.arguments import add_output, add_seed_and_jobs, at_least, check_new_report
+from depth_people.datasets.dataset import Reading
+from depth_people.datasets.sources import load_dataset
+from depth_people.errors import InputError
 from depth_people.evaluation import gender_protocol, mask_protocol
 from depth_people.evaluation.reports import attribute_plots, attribute_table, write_report
-from depth_people.training.dataset import Reading
-from depth_people.training.sources import load_dataset
 from experiments.image_methods import image_methods
 from experiments.pixel_comparison import pixel_comparison
 from rc_detector.training import paper_table
@@ -60,7 +61,7 @@ def main() -> None:
             gender(path, name, args)
         if args.masks:
             masks(args)
-    except (ValueError, OSError) as error:
+    except (InputError, OSError) as error:
         sys.exit(f"experiments: {error}")
 
 

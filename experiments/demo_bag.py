@@ -10,10 +10,10 @@ import cv2
 import numpy as np
 
 from depth_people.data import DEMO_BAG
-from depth_people.io import messages
-from depth_people.io.bag_writer import BagWriter
-from depth_people.io.options import Decoding, Selection
-from depth_people.io.recording import Recording
+from depth_people.reading.recording import Recording
+from depth_people.settings import Decoding, Selection
+from depth_people.writing import messages
+from depth_people.writing.bag_writer import BagWriter
 
 START_NS = 10**9
 COMPRESSED_DEPTH_HEADER = bytes(12)

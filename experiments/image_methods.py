@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from sklearn.svm import SVC
 
+from depth_people.datasets.dataset import Dataset
+from depth_people.datasets.splits import split_by_subject
 from depth_people.evaluation.gender_protocol import Method
-from depth_people.training.dataset import Dataset
-from depth_people.training.splits import split_by_subject
 from experiments.crnn import Crnn
 from experiments.hmp import Hmp
 from experiments.hog import hog_and_hod

@@ -1,5 +1,22 @@
-"""A label for every pixel of a depth image, from Region Comparison features and random forests."""
+"""A label for every pixel of a depth image, from Region Comparison features and random forests.
 
+Learning is in `rc_detector.training`, which needs more libraries.
+"""
+
+from rc_detector.errors import MaskInputError
+from rc_detector.grid import DOWN, RIGHT, Grid, checked_depth
 from rc_detector.segmenter import BACKGROUND, BODY, HEAD, Segmenter
+from rc_detector.upsample import upsample
 
-__all__ = ["BACKGROUND", "BODY", "HEAD", "Segmenter"]
+__all__ = [
+    "BACKGROUND",
+    "BODY",
+    "DOWN",
+    "HEAD",
+    "RIGHT",
+    "Grid",
+    "MaskInputError",
+    "Segmenter",
+    "checked_depth",
+    "upsample",
+]

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from rc_detector.errors import MaskInputError
+
 FOCAL = 135.0  # cells per radian: 160x120 for a Kinect v1
 MAX_CELLS = 400_000
 RIGHT, DOWN = 0, 1
@@ -24,7 +26,7 @@ class Grid(NamedTuple):
         shape = (depth_mm.shape[0] // stride, depth_mm.shape[1] // stride)
         if shape[0] * shape[1] > MAX_CELLS:
             size = f"{depth_mm.shape[1]}x{depth_mm.shape[0]}"
-            raise ValueError(f"a focal length of {fx} is too short for a {size} image: it must be in pixels")
+            raise MaskInputError(f"a focal length of {fx} is too short for a {size} image: it must be in pixels")
         grid = cls(np.empty(shape, np.uint16), np.zeros((2, *shape), np.uint8), stride, fx / stride)
         _thin(depth_mm, stride, grid.depth, grid.links)
         return grid
@@ -39,7 +41,7 @@ def checked_depth(depth_mm: np.ndarray) -> np.ndarray:
     """The image as the kernels take it: C-contiguous and writable, which spares a second compilation."""
     if depth_mm.dtype != np.uint16 or depth_mm.ndim != 2 or not depth_mm.size:
         found = f"{depth_mm.dtype} {depth_mm.shape}"
-        raise ValueError(f"depth must be uint16 (height, width) in millimetres, with 0 for no reading, not {found}")
+        raise MaskInputError(f"depth must be uint16 (height, width) in millimetres, with 0 for no reading, not {found}")
     return np.require(depth_mm, requirements=["C", "W", "A"])
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rc_detector.cues import CUES
+from rc_detector.errors import MaskInputError
 from rc_detector.features import FEATURE
 from rc_detector.forest import NODE, Forest
 from rc_detector.view import CHANNELS
@@ -41,7 +42,7 @@ def read_model(path: Path) -> tuple[list[Forest], bool, dict[str, Any]]:
             forests = [_forest(arrays, k, (CHANNELS if k else CUES) if scaled else 1) for k in range(count)]
             return forests, scaled, dict(json.loads(str(arrays["provenance"])))
         except Exception as error:  # zipfile, zlib and NumPy each raise their own kinds on a damaged file
-            raise ValueError(f"{path}: not a usable mask model: {error}") from error
+            raise MaskInputError(f"{path}: not a usable mask model: {error}") from error
 
 
 def _forest(arrays: Any, k: int, channels: int) -> Forest:
@@ -67,4 +68,4 @@ def _forest(arrays: Any, k: int, channels: int) -> Forest:
 
 def _require(holds: Any, otherwise: str) -> None:
     if not holds:
-        raise ValueError(otherwise)
+        raise MaskInputError(otherwise)

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from rc_detector.cues import FULL
+from rc_detector.errors import MaskInputError
 from rc_detector.forest import Forest
 from rc_detector.grid import Grid, checked_depth
 from rc_detector.model_file import read_model, write_model
 from rc_detector.upsample import upsample
-from rc_detector.view import View, stencils_of
+from rc_detector.view import Survey, stencils_of
 
 BACKGROUND, BODY, HEAD = 0, 1, 2
 BUNDLED = Path(__file__).parent / "models" / "default.npz"
@@ -40,7 +41,7 @@ class Segmenter:
     def predict(self, depth_mm: np.ndarray, fx: float) -> np.ndarray:
         """uint8 labels (0 background, 1 body, 2 head) for uint16 millimetres (height, width); `fx` is in pixels."""
         if not (math.isfinite(fx) and fx > 0):
-            raise ValueError(f"fx must be the focal length in pixels, not {fx}")
+            raise MaskInputError(f"fx must be the focal length in pixels, not {fx}")
         depth_mm = checked_depth(depth_mm)
         grid = Grid.of(depth_mm, fx)
         person, head = self.probabilities(depth_mm, grid)
@@ -51,9 +52,9 @@ class Segmenter:
         """int16 (2, rows, columns): for each cell of the image's grid, thousandths of person and of head."""
         return self.view(depth_mm, grid).maps()
 
-    def view(self, depth_mm: np.ndarray, grid: Grid) -> View:
+    def view(self, depth_mm: np.ndarray, grid: Grid) -> Survey:
         """The image's samples, once every forest has been asked."""
-        view = View(depth_mm, grid, self.scaled)
+        view = Survey(depth_mm, grid, self.scaled)
         for stage, (forest, stencils) in enumerate(zip(self.forests, self._stencils, strict=True)):
             if stage:
                 view.pass_on()

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from rc_detector.cues import CUES
+from rc_detector.errors import MaskInputError
 from rc_detector.features import PAPER_LARGEST_SIDE, paper_features
 from rc_detector.forest import Forest
 from rc_detector.grid import Grid
@@ -109,7 +110,7 @@ def _table(
         rows = slice(filled, filled + len(chosen))
         values[rows], labels[rows], filled = view.features(stencils, view.open[chosen]), truth[chosen], rows.stop
     if len(np.unique(labels[:filled])) < 2:
-        raise ValueError("the masks must show both people and something else where the depth has readings")
+        raise MaskInputError("the masks must show both people and something else where the depth has readings")
     return values[:filled], labels[:filled]
 
 

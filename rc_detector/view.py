@@ -33,7 +33,7 @@ def stencils_of(features: np.ndarray, scaled: bool) -> np.ndarray:
     )
 
 
-class View:
+class Survey:
     def __init__(self, depth_mm: np.ndarray, grid: Grid, scaled: bool) -> None:
         self.cells, self.owner = place_samples(grid.depth, grid.focal)
         self.probabilities = np.zeros((len(self.cells) + 1, 2), np.float32)  # the last row is for holes

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
+from tessellation_gender.errors import GenderInputError
+
 BINS = 64  # code 0 is a missing value; code c > 0 is one that exceeds c - 1 of its column's edges
 LANES = 64  # columns are stored in blocks, so that a cloud's part of a block is one cache line
 _MIN_PRESENT = 0.02
@@ -23,7 +25,7 @@ class Bins:
         present = len(values) - np.isnan(values).sum(axis=0)
         useful = np.flatnonzero(present > _MIN_PRESENT * len(values))
         if not len(useful):
-            raise ValueError("no voxel holds points: the clouds must be in metres, in the person frame")
+            raise GenderInputError("no voxel holds points: the clouds must be in metres, in the person frame")
         kept = np.resize(rng.permutation(useful), -(-len(useful) // LANES) * LANES)
         edges = np.empty((len(kept), BINS - 2), np.float32)
         for start in range(0, len(kept), 4096):

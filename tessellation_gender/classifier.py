@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tessellation_gender.errors import GenderInputError
 from tessellation_gender.features import Features
 from tessellation_gender.model import Model
 from tessellation_gender.normalise import REFERENCE_STATURE_M, estimate_top, normalise
@@ -53,7 +54,7 @@ class Classifier:
         model = self.model
         cloud = np.require(points, np.float32, ["C", "W"])
         if cloud.ndim != 2 or cloud.shape[1] != 3:
-            raise ValueError(f"points must have the shape (n, 3), not {cloud.shape}")
+            raise GenderInputError(f"points must have the shape (n, 3), not {cloud.shape}")
         score = model.bias
         if model.normalised:
             top_m = estimate_top(cloud) if top_m is None else top_m

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
-from tessellation_gender.grid import Grid
+from tessellation_gender.grid import VoxelGrid
 from tessellation_gender.medians import median_deviations
 from tessellation_gender.moments import ORIGIN_Z, RR, RX, RY, RZ, XX, XY, XZ, YY, YZ, ZZ, Moments, N, X, Y, Z
 
@@ -25,7 +25,7 @@ class Features:
     """Computes `columns` (n, 2), each the index of one of `voxels` and of a feature, for any cloud."""
 
     def __init__(self, voxels: np.ndarray, columns: np.ndarray) -> None:
-        self._grid = Grid(voxels)
+        self._grid = VoxelGrid(voxels)
         self._moments = Moments(self._grid.faces)
         self._columns = np.ascontiguousarray(columns, np.uint32)
         self._median_columns = np.flatnonzero(columns[:, 1] == MEDIAN_DEVIATION)

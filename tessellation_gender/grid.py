@@ -22,7 +22,7 @@ class SortedCloud(NamedTuple):
     total: int  # finite points, inside the grid or not
 
 
-class Grid:
+class VoxelGrid:
     """The grid of `voxels` (n, 2, 3). `faces` (n, 2, 3) holds their corners as indices of `SortedCloud.slabs_below`."""
 
     def __init__(self, voxels: np.ndarray) -> None:

@@ -7,6 +7,7 @@ from urllib.request import urlopen
 import numpy as np
 import yaml
 
+from tessellation_gender.errors import GenderInputError
 from tessellation_gender.model import Model
 
 PUBLISHED_URL = (
@@ -27,14 +28,14 @@ def download() -> bytes:
     except OSError as error:
         raise OSError(f"could not download {PUBLISHED_URL} ({error}); fetch it yourself and give its path") from error
     if hashlib.sha256(text).hexdigest() != PUBLISHED_SHA256:
-        raise ValueError(f"{PUBLISHED_URL} is not the published model: its SHA-256 differs")
+        raise GenderInputError(f"{PUBLISHED_URL} is not the published model: its SHA-256 differs")
     return text
 
 
 def convert(text: bytes) -> Model:
     """The model in a YAML file of the authors' program."""
     if len(text) > MAX_YAML_MB << 20:
-        raise ValueError(f"a model's YAML is at most {MAX_YAML_MB} MB")
+        raise GenderInputError(f"a model's YAML is at most {MAX_YAML_MB} MB")
     digest = hashlib.sha256(text).hexdigest()
     source = "the model published by Linder, Wehner and Arras (BSD licence), trained on real Kinect v2 recordings"
     provenance = {"source": source if digest == PUBLISHED_SHA256 else "imported from OpenCV YAML", "sha256": digest}
@@ -42,23 +43,23 @@ def convert(text: bytes) -> Model:
         # OpenCV's directive is not valid YAML. BaseLoader passes over its tags and builds only strings and containers.
         return _model(yaml.load(text.replace(b"%YAML:", b"#", 1), yaml.BaseLoader), provenance)
     except KeyError as error:
-        raise ValueError(f"not a tessellation model in OpenCV YAML: it lacks {error}") from error
+        raise GenderInputError(f"not a tessellation model in OpenCV YAML: it lacks {error}") from error
     except (yaml.YAMLError, TypeError, IndexError, ValueError, OverflowError, RecursionError) as error:
-        raise ValueError(f"not a tessellation model in OpenCV YAML: {' '.join(str(error).split())}") from error
+        raise GenderInputError(f"not a tessellation model in OpenCV YAML: {' '.join(str(error).split())}") from error
 
 
 def _model(document: Any, provenance: dict[str, str]) -> Model:
     if not isinstance(document, dict):
-        raise ValueError("it is not a mapping")
+        raise GenderInputError("it is not a mapping")
     corners = ("minCoords", "maxCoords")
     voxels = [[[float(box[c][axis]) for axis in "xyz"] for c in corners] for box in document["tessellation_volumes"]]
     active = document["active_features_per_volume"]
     columns = [(voxel, int(feature)) for voxel, features in enumerate(active) for feature in features]
     if len(document["feature_names"]) != 9 or any(feature >= 9 for _, feature in columns):
-        raise ValueError("only the paper's nine features can be imported")
+        raise GenderInputError("only the paper's nine features can be imported")
     trees = [tree["nodes"] for tree in document["classifier"]["trees"]]
     if any(len(nodes) != 3 for nodes in trees):
-        raise ValueError("only stumps can be imported")
+        raise GenderInputError("only stumps can be imported")
     return Model(
         voxels=np.array(voxels, np.float32),
         columns=np.array(columns, np.int32),

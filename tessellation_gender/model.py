@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tessellation_gender.errors import GenderInputError
 from tessellation_gender.features import NAMES
 
 KIND, VERSION = "tessellation_gender", 1
@@ -83,9 +84,9 @@ class Model:
             values.update(classes=tuple(arrays["classes"].tolist()), provenance=json.loads(str(arrays["provenance"])))
             return cls(**values)
         except KeyError as error:
-            raise ValueError(f"{path}: not a usable gender model: it lacks the array {error}") from error
+            raise GenderInputError(f"{path}: not a usable gender model: it lacks the array {error}") from error
         except (ValueError, TypeError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error) as error:
-            raise ValueError(f"{path}: not a usable gender model: {error}") from error
+            raise GenderInputError(f"{path}: not a usable gender model: {error}") from error
 
 
 def _read_arrays(path: Path) -> dict[str, Any]:
@@ -98,4 +99,4 @@ def _read_arrays(path: Path) -> dict[str, Any]:
 
 def _require(condition: Any, problem: str) -> None:
     if not condition:
-        raise ValueError(problem)
+        raise GenderInputError(problem)

@@ -17,7 +17,7 @@ ORIGIN_Z = 1.0  # sums are taken about the middle of the body, where they cancel
 
 
 class Moments:
-    """Sums the points of the voxels with these `faces` (see `Grid`)."""
+    """Sums the points of the voxels with these `faces` (see `VoxelGrid`)."""
 
     def __init__(self, faces: np.ndarray) -> None:
         self._faces = faces

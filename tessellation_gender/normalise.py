@@ -3,6 +3,8 @@
 import numpy as np
 from numba import njit
 
+from tessellation_gender.errors import GenderInputError
+
 REFERENCE_STATURE_M = 1.7
 MAX_POINTS = 5000  # denser clouds are thinned, so that which voxels count as empty doesn't depend on the sensor
 _LOWEST, _CHEST, _NECK, _CHIN = 0.68, 1.05, 1.42, 1.5  # heights on the reference body
@@ -12,7 +14,7 @@ def estimate_top(points: np.ndarray) -> float:
     """The height of the head's top: the highest points near the body's axis, less a few strays."""
     near = points[(np.abs(points[:, 0]) < 0.3) & (np.abs(points[:, 1]) < 0.16) & np.isfinite(points[:, 2]), 2]
     if not len(near) or near.max() <= 0:
-        raise ValueError("no points stand over the origin: a cloud must be in the person frame (metres, z up)")
+        raise GenderInputError("no points stand over the origin: a cloud must be in the person frame (metres, z up)")
     rank = len(near) - 1 - len(near) // 1000
     return float(np.partition(near, rank)[rank])
 
@@ -20,7 +22,7 @@ def estimate_top(points: np.ndarray) -> float:
 def normalise(points: np.ndarray, top_m: float) -> np.ndarray:
     """The points from the thighs up, scaled to the reference stature, with the chest and the head over the origin."""
     if not 0 < top_m < np.inf:
-        raise ValueError(f"the top of the head must be above the floor, not at {top_m} m")
+        raise GenderInputError(f"the top of the head must be above the floor, not at {top_m} m")
     out = np.empty((min(len(points), MAX_POINTS), 3), np.float32)
     return out[: _normalise(points, np.float32(REFERENCE_STATURE_M / top_m), out)]
 

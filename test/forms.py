@@ -1,4 +1,4 @@
-"""One depth frame in every form that drivers give it, as the nested dicts of depth_people.io.messages."""
+"""One depth frame in every form that drivers give it, as the nested dicts of depth_people.writing.messages."""
 
 import struct
 from types import SimpleNamespace
@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
-from depth_people.io import messages
-from depth_people.io.lens import Lens
-from depth_people.scene.camera import Camera
+from depth_people.geometry.camera import Camera
+from depth_people.sensor.lens import Lens
+from depth_people.writing import messages
 
 KINECT = Camera(640, 480, 525.0, 525.0, 319.5, 239.5)
 SMALL = Camera(160, 128, 140.0, 141.0, 79.5, 63.5)

@@ -10,8 +10,8 @@ from rosbags import rosbag1, rosbag2
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin
 from rosbags.typesys import Stores, get_typestore
 
-from depth_people.io.bag_writer import build, typestore
-from depth_people.io.decoder import stamp_ns
+from depth_people.sensor.frame import stamp_ns
+from depth_people.writing.bag_writer import build, typestore
 
 BAGS = {
     "mcap": (StoragePlugin.MCAP, CompressionMode.NONE),

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from pypcd4 import PointCloud
 
-from depth_people.scene.camera import Camera
-from depth_people.scene.floor import Floor
-from depth_people.training.dataset import Dataset, Sample
+from depth_people.datasets.dataset import Dataset, Sample
+from depth_people.geometry.camera import Camera
+from depth_people.geometry.floor import Floor
 
 GENDERS = ("female", "male")
 CAMERA, FLOOR = Camera(120, 160, 150.0, 150.0, 59.5, 79.5), Floor.below(1.0)

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from depth_people.data import DEMO_BAG
-from depth_people.io.options import Decoding, Selection
-from depth_people.io.recording import Recording
 from depth_people.pipeline import Pipeline
+from depth_people.reading.recording import Recording
+from depth_people.settings import Decoding, Selection
 
 
 @cache

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
 
+from depth_people.errors import InputError
+
 
 def at_least(least: int) -> Callable[[str], int]:
     """The argparse type of a whole number with a lower limit."""
@@ -36,12 +38,12 @@ def add_output(parser: argparse.ArgumentParser, what: str) -> None:
 def check_new(path: Path, overwrite: bool) -> None:
     """Before any long work: refuse to replace a file unasked, and make its folder."""
     if path.is_dir():
-        raise ValueError(f"{path}: is a folder, where a file is to be written")
+        raise InputError(f"{path}: is a folder, where a file is to be written")
     if path.exists() and not overwrite:
-        raise ValueError(f"{path}: exists already; choose another name or add --overwrite")
+        raise InputError(f"{path}: exists already; choose another name or add --overwrite")
     path.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(path.parent, os.W_OK):
-        raise ValueError(f"{path.parent}: the folder is not writable")
+        raise InputError(f"{path.parent}: the folder is not writable")
 
 
 def check_new_report(folder: Path, name: str, overwrite: bool) -> None:

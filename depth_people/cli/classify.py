@@ -4,6 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
+from depth_people.errors import InputError
 from depth_people.settings import Settings
 
 MIN_POINTS = 100
@@ -25,26 +26,26 @@ def run(args: argparse.Namespace) -> None:
     import numpy as np
     from scipy.special import expit
 
-    from depth_people.io.errors import naming
-    from depth_people.io.point_files import read_points
-    from depth_people.scene import evidence
+    from depth_people.errors import method_refusals, naming
+    from depth_people.reading.point_files import read_points
+    from depth_people.tracking import evidence
     from tessellation_gender import Classifier
 
     classifier = Classifier.load(args.model)
     for path in args.clouds:
         points = read_points(path).reshape(-1, 3)
         points = points[np.isfinite(points).all(axis=1)]
-        with naming(path):
+        with naming(path), method_refusals():
             if len(points) < MIN_POINTS:
-                raise ValueError(f"{len(points)} points are too few for a person; it takes {MIN_POINTS}")
+                raise InputError(f"{len(points)} points are too few for a person; it takes {MIN_POINTS}")
             (x, y, _), top = np.median(points, axis=0), np.quantile(points[:, 2], 0.99)
             if max(abs(x), abs(y)) > 0.3 or not 0.9 < top < 2.6 or np.mean(np.hypot(*points[:, :2].T) < 0.7) < 0.7:
-                raise ValueError(
+                raise InputError(
                     f"not one upright person in the person frame (centre {x:.2f}, {y:.2f}; top {top:.2f} m); "
                     "for a whole scene use `depth-people run`"
                 )
             score = classifier.score(points)
-        p_second = float(expit(classifier.evidence(points)))
+        p_second = float(expit(classifier.model.log_odds_per_score * score))
         label = evidence.label(p_second, classifier.classes, Settings.gender_confidence)
         if args.json:
             print(

@@ -24,12 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from depth_people.evaluation.attributes import measures, score_all
+    from depth_people.datasets.dataset import Reading
+    from depth_people.datasets.gender_metrics import measures, score_all
+    from depth_people.datasets.sources import load_dataset
+    from depth_people.datasets.tables import column_name
     from depth_people.evaluation.gender_protocol import recipes_named, run_protocol, tessellation_methods
     from depth_people.evaluation.reports import attribute_plots, attribute_table, write_report
-    from depth_people.training.dataset import Reading
-    from depth_people.training.sources import load_dataset
-    from depth_people.training.tables import column_name
     from tessellation_gender import Classifier
 
     check_new_report(args.out, "gender", args.overwrite)

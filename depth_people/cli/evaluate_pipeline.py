@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from depth_people.cli.arguments import add_output, check_new_report
+from depth_people.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,17 +21,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from depth_people import Settings
+    from depth_people.datasets.scene_folder import find_scenes
     from depth_people.evaluation.detection import measure_detection, measure_floor
     from depth_people.evaluation.portraits import measure_agreement, measure_portraits
     from depth_people.evaluation.reports import write_report
     from depth_people.evaluation.sequences import measure_sequences
     from depth_people.evaluation.targets import target_plots, target_table
-    from depth_people.io.folders import find_scenes
+    from depth_people.settings import Settings
 
     data = {name: find_scenes(root) for name in ("scenes", "portraits", "sequences") if (root := getattr(args, name))}
     if not data or (args.reference_model and not args.scenes):
-        raise ValueError("give --scenes, --portraits or --sequences; --reference-model needs --scenes")
+        raise InputError("give --scenes, --portraits or --sequences; --reference-model needs --scenes")
     check_new_report(args.out, "pipeline", args.overwrite)
     settings = Settings(gender_model=args.gender_model, mask_model=args.mask_model)
     results: dict[str, Any] = {}

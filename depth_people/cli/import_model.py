@@ -12,13 +12,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from depth_people.io.atomic import atomic_path
-    from depth_people.io.errors import naming
+    from depth_people.errors import method_refusals, naming
+    from depth_people.writing.atomic import atomic_path
     from tessellation_gender import importer
 
     check_new(args.out, args.overwrite)
     if args.yaml:
-        with args.yaml.open("rb") as file, naming(args.yaml):
+        with args.yaml.open("rb") as file, naming(args.yaml), method_refusals():
             model = importer.convert(file.read((importer.MAX_YAML_MB << 20) + 1))
     else:
         model = importer.convert(importer.download())

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from depth_people.cli.arguments import check_new
+from depth_people.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     import numpy as np
 
-    from depth_people.io.errors import naming, parsing
+    from depth_people.errors import naming, parsing
 
     path, kind = None, {"gender": "tessellation_gender", "masks": "rc_detector"}.get(args.model)
     if not kind:
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
             kind, provenance = str(arrays["kind"]), str(arrays["provenance"])
     if args.out:
         if kind != "tessellation_gender":
-            raise ValueError(f"{args.model}: only a gender model has voxels to draw")
+            raise InputError(f"{args.model}: only a gender model has voxels to draw")
         check_new(args.out, args.overwrite)
     if kind == "verifier":
         described: dict[str, Any] = {"kind": kind, "provenance": provenance}
@@ -39,13 +40,12 @@ def run(args: argparse.Namespace) -> None:
 def _gender(path: Path | None, picture: Path | None) -> dict[str, Any]:
     from collections import Counter
 
-    from tessellation_gender import Classifier
-    from tessellation_gender.features import NAMES
+    from tessellation_gender import NAMES, Classifier
 
     model = Classifier.load(path).model
     if picture:
         from depth_people.evaluation.voxel_picture import draw_voxels
-        from depth_people.io.atomic import atomic_path
+        from depth_people.writing.atomic import atomic_path
 
         with atomic_path(picture) as partial:
             draw_voxels(model).savefig(partial, format=picture.suffix[1:] or "png", dpi=90)

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from depth_people.errors import InputError, method_refusals
+
 COMMANDS = {
     "demo": "find the people in the bundled, simulated recording",
     "run": "find the people in a bag, scene folder, depth image or point file",
@@ -18,7 +20,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run one command. Bad input, raised as ValueError or OSError, becomes one line and exit status 1."""
+    """Run one command. Bad input, raised as InputError or OSError, becomes one line and exit status 1."""
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="depth-people", description="People, masks and gender from depth images.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
@@ -29,8 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.add_arguments(subparser)
     args = parser.parse_args(words)
     try:
-        command.run(args)
-    except (ValueError, OSError) as error:
+        with method_refusals():
+            command.run(args)
+    except (InputError, OSError) as error:
         print(f"depth-people: {' '.join(str(error).split())}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -1,12 +1,13 @@
 """`depth-people run INPUT --out DIR`."""
 
 import argparse
+from contextlib import ExitStack, closing
+from itertools import chain
 from pathlib import Path
 
 from depth_people.cli.options import add_options, from_options
-from depth_people.io.options import Decoding, Mounting, Selection
 from depth_people.runtime import quiet_and_single_threaded
-from depth_people.settings import Settings
+from depth_people.settings import Decoding, Mounting, Selection, Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,23 +36,26 @@ def run(args: argparse.Namespace) -> None:
     settings, mounting = from_options(args, Settings), from_options(args, Mounting)
     decoding, selection = from_options(args, Decoding), from_options(args, Selection)
     quiet_and_single_threaded()
-    from contextlib import closing
+    from tqdm import tqdm
 
-    from depth_people.io.recording import Recording
-    from depth_people.io.results import Results, check_folder
-    from depth_people.offline import process_recording
+    from depth_people.reading.playback import observe
+    from depth_people.reading.recording import Recording
+    from depth_people.writing.results import Results, check_folder
+    from depth_people.writing.tally import Tally
 
     check_folder(args.out, args.input, args.overwrite)
-    with closing(Recording(args.input, decoding, selection)) as recording:
-        drawn, single = not args.no_video, recording.count == 1
-        tally = process_recording(
-            recording,
-            settings,
-            mounting,
-            lambda: Results(
-                args.out, picture=drawn and single, video=drawn and not single, bag=args.bag, caption=args.caption
-            ),
-        )
+    tally = Tally()
+    with ExitStack() as stack:
+        recording = stack.enter_context(closing(Recording(args.input, decoding, selection)))
+        observations = stack.enter_context(closing(observe(recording, settings, mounting, tally.skip)))
+        first = next(observations)  # before any writing, so that a refusal leaves earlier results alone
+        picture = not args.no_video and recording.count == 1
+        video = not args.no_video and recording.count != 1
+        results = Results(args.out, picture=picture, video=video, bag=args.bag, caption=args.caption)
+        stack.callback(results.close)
+        for seen in tqdm(chain([first], observations), total=recording.count, unit="frame", disable=None):
+            results.add(seen)
+            tally.add(seen.upright)
     source = f" of {recording.topic}" if recording.topic else ""
     print(
         f"{args.caption + ': ' if args.caption else ''}{tally.frames} frame{'s' * (tally.frames != 1)}{source}, {tally}"

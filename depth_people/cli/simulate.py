@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from depth_people.errors import InputError
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, help="a new or empty folder for the scene folders")
@@ -30,11 +32,11 @@ def run(args: argparse.Namespace) -> None:
     from depth_people.simulation.writer import write_scene
 
     if args.scenes < 1 or args.frames < 1 or args.seed < 0:
-        raise ValueError("--scenes and --frames must be at least 1, and --seed at least 0")
+        raise InputError("--scenes and --frames must be at least 1, and --seed at least 0")
     if args.assets and not any((args.assets / part).is_dir() for part in ASSET_PARTS):
-        raise ValueError(f"{args.assets}: an assets folder has at least one of {', '.join(ASSET_PARTS)}")
+        raise InputError(f"{args.assets}: an assets folder has at least one of {', '.join(ASSET_PARTS)}")
     if args.out.exists() and any(args.out.iterdir()):
-        raise ValueError(f"{args.out}: the folder is not empty; choose another or remove it")
+        raise InputError(f"{args.out}: the folder is not empty; choose another or remove it")
     if args.jobs != 1:
         Bodies()  # build anny's cache once, before the workers race for it
     jobs = (

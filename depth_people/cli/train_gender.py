@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from depth_people.cli.arguments import add_labelled_people, add_output, at_least, check_new
+from depth_people.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,17 +28,17 @@ def run(args: argparse.Namespace) -> None:
     import numpy as np
     from tqdm import tqdm
 
+    from depth_people.datasets.dataset import Reading
+    from depth_people.datasets.sources import load_dataset
+    from depth_people.datasets.splits import split_by_subject
+    from depth_people.datasets.tables import column_name
     from depth_people.evaluation.reports import attribute_table
-    from depth_people.io.atomic import atomic_path
-    from depth_people.training.dataset import Reading
     from depth_people.training.gender import train_classifier
-    from depth_people.training.sources import load_dataset
-    from depth_people.training.splits import split_by_subject
-    from depth_people.training.tables import column_name
-    from tessellation_gender.recipes import RECIPES
+    from depth_people.writing.atomic import atomic_path
+    from tessellation_gender.training import RECIPES
 
     if not 0 < args.hold_out < 1:
-        raise ValueError(f"--hold-out is a share between 0 and 1, not {args.hold_out}")
+        raise InputError(f"--hold-out is a share between 0 and 1, not {args.hold_out}")
     check_new(args.out, args.overwrite)
     recipe = RECIPES[args.recipe]().with_trees(args.trees)
     reading = Reading(column_name(args.column), recipe.spacing_m, args.every, rng=np.random.default_rng(args.seed))

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 from depth_people.cli.arguments import add_output, add_seed_and_jobs, at_least, check_new
+from depth_people.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,20 +20,20 @@ def run(args: argparse.Namespace) -> None:
     import numpy as np
     from tqdm import tqdm
 
-    from depth_people.io.atomic import atomic_path
-    from depth_people.io.folders import find_scenes
+    from depth_people.datasets.scene_folder import find_scenes
     from depth_people.training.candidates import Candidates, scene_candidates
+    from depth_people.writing.atomic import atomic_path
     from rc_detector import Segmenter
 
     try:
         from depth_people.training.verifier import fit
     except ImportError as error:
-        raise ValueError(f"training the verifier needs {error.name}: install depth_people[simulation]") from error
+        raise InputError(f"training the verifier needs {error.name}: install depth_people[simulation]") from error
 
     check_new(args.out, args.overwrite)
     scenes, segmenter = [scene for root in args.data for scene in find_scenes(root)], Segmenter.load(args.mask_model)
     if len(scenes) < 2:
-        raise ValueError("at least two scenes are needed, since one in twenty is held out")
+        raise InputError("at least two scenes are needed, since one in twenty is held out")
     parts: tuple[list[Candidates], ...] = ([], [])
     for index, scene in enumerate(tqdm(scenes, "proposing", disable=None)):
         parts[index % 20 == 1].extend(scene_candidates(scene, segmenter, [args.seed, index]))

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from depth_people import Floor, Person, Pipeline, Settings
-from depth_people.evaluation.counts import Counts
-from depth_people.io.folders import SceneFolder
-from depth_people.scene.camera import Camera
-from depth_people.scene.floor_finder import FloorFinder
-from rc_detector import HEAD
-from rc_detector.grid import Grid
+from depth_people.datasets.counts import Counts
+from depth_people.datasets.scene_folder import SceneFolder
+from depth_people.detection.floor_finder import FloorFinder
+from depth_people.geometry.camera import Camera
+from depth_people.geometry.floor import Floor
+from depth_people.pipeline import Pipeline
+from depth_people.result import Person
+from depth_people.settings import Settings
+from rc_detector import HEAD, Grid
 
 MATCH_M = 0.25
 FLOOR_M, FLOOR_DEG = 0.03, 2.0
@@ -82,12 +84,14 @@ def measure_floor(scenes: Iterable[SceneFolder]) -> dict[str, Any]:
     """The share of frames whose floor is right, missing or off: from single frames, and followed through each scene."""
     errors: dict[str, list[tuple[float, float]]] = {"single": [], "followed": []}
     for scene in scenes:
-        follower = FloorFinder(scene.camera)
+        follower = FloorFinder()
         for frame in scene.frames:
             if scene.floor:
                 grid = Grid.of(scene.depth(frame), scene.camera.fx)
-                for name, finder in (("single", FloorFinder(scene.camera)), ("followed", follower)):
-                    errors[name].append(_floor_error(finder.update(grid, 1 / (scene.fps or 30)), scene.floor))
+                for name, finder in (("single", FloorFinder()), ("followed", follower)):
+                    errors[name].append(
+                        _floor_error(finder.update(grid, scene.camera, 1 / (scene.fps or 30)), scene.floor)
+                    )
     results = {}
     for name, (heights, angles) in ((name, np.transpose(found)) for name, found in errors.items() if found):
         results[name] = {

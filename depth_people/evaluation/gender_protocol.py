@@ -7,14 +7,13 @@ import numpy as np
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from depth_people.evaluation.attributes import measures, score_all
+from depth_people.datasets.dataset import Dataset
+from depth_people.datasets.gender_metrics import measures, score_all
+from depth_people.datasets.splits import split_by_subject
 from depth_people.evaluation.reports import average
-from depth_people.training.dataset import Dataset
 from depth_people.training.gender import calibrated
-from depth_people.training.splits import split_by_subject
 from tessellation_gender import Classifier
-from tessellation_gender.learning import Table
-from tessellation_gender.recipes import RECIPES, Recipe, regular
+from tessellation_gender.training import RECIPES, Recipe, Table, regular
 
 Method = Callable[[np.ndarray, np.ndarray], dict[str, np.ndarray]]  # training and test rows -> named test scores
 FEWER_STUMPS = 100

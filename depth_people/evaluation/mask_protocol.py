@@ -13,8 +13,9 @@ from sklearn import metrics
 from sklearn.ensemble import RandomForestClassifier
 from tqdm import tqdm
 
+from depth_people.datasets.scene_folder import find_scenes
+from depth_people.errors import InputError
 from depth_people.evaluation.reports import average, markdown_table, plot_curves
-from depth_people.io.folders import find_scenes
 
 PixelFeatures = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]  # depth, rows, columns -> (pixels, n)
 TASKS = {"head": 2, "person": 1}  # the least mask value that counts
@@ -40,7 +41,7 @@ def draw_images(roots: Sequence[Path], count: int, pixels: int, background: bool
         scene, frame = masked[index]
         depth, mask = scene.depth(frame), scene.labels(frame)
         if mask is None or mask.max() > 2:
-            raise ValueError(f"{scene.path / 'mask' / frame}: must hold 0, 1 or 2")
+            raise InputError(f"{scene.path / 'mask' / frame}: must hold 0, 1 or 2")
         at = np.unravel_index(rng.choice(depth.size, min(pixels, depth.size), replace=False), depth.shape)
         images.append(Image(depth if background else depth * (mask > 0), at[0], at[1], (mask * (depth > 0))[at]))
     return images
@@ -51,7 +52,7 @@ def run_protocol(
 ) -> dict[str, dict[str, float]]:
     """The mean over folds of each measure, for each number of trees. Times are for the drawn pixels of one image."""
     if len(images) < folds:
-        raise ValueError(f"{folds} folds need as many frames with a mask, and there are {len(images)}")
+        raise InputError(f"{folds} folds need as many frames with a mask, and there are {len(images)}")
     features(images[0].depth_mm, images[0].rows, images[0].columns)  # compile before the clock starts
     start = time.thread_time()
     values = np.concatenate([features(image.depth_mm, image.rows, image.columns) for image in images], dtype=np.float32)
@@ -60,7 +61,7 @@ def run_protocol(
     labels = np.concatenate([image.parts >= TASKS[task] for image in images])
     fold_of = np.repeat(np.arange(len(images)) % folds, [len(image.parts) for image in images])
     if len(set(fold_of[labels])) < 2 or labels.all():
-        raise ValueError(f"the masks need both {task} pixels and others, in several frames")
+        raise InputError(f"the masks need both {task} pixels and others, in several frames")
 
     def fold(test: np.ndarray) -> dict[str, dict[str, float]]:
         forest = RandomForestClassifier(trees, max_features="sqrt", random_state=seed)

@@ -6,9 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from depth_people import Floor, Pipeline, Result, Settings
-from depth_people.io.folders import SceneFolder
-from depth_people.training.tables import read_table
+from depth_people.datasets.scene_folder import SceneFolder
+from depth_people.datasets.tables import read_table
+from depth_people.errors import InputError
+from depth_people.geometry.floor import Floor
+from depth_people.pipeline import Pipeline
+from depth_people.result import Result
+from depth_people.settings import Settings
 from rc_detector import HEAD
 
 _BINS = 10
@@ -22,7 +26,7 @@ def measure_portraits(scenes: Iterable[SceneFolder], settings: Settings) -> dict
         pipeline = Pipeline(scene.camera, replace(settings, stills=True), scene.floor)
         for row in read_table(scene.path / "subjects.csv", ("frame", "gender")):
             if row.text("gender").lower() not in Result.classes:
-                raise ValueError(f"{row.where}: the gender '{row.text('gender')}' is neither female nor male")
+                raise InputError(f"{row.where}: the gender '{row.text('gender')}' is neither female nor male")
             rows.append(row)
             found.append(_p_male(pipeline.process(scene.depth(row.text("frame")))))
     p_male, male = np.array(found), np.array([row.text("gender").lower() == "male" for row in rows])

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from depth_people.io.atomic import atomic_path
+from depth_people.writing.atomic import atomic_path
 
 Curves = Mapping[str, Mapping[str, float]]  # a line's name -> x, as text -> y
 

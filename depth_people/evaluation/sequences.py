@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from itertools import combinations
 from typing import Any
 
-from depth_people import Pipeline, Settings
+from depth_people.datasets.scene_folder import SceneFolder
+from depth_people.datasets.tables import read_table
+from depth_people.errors import InputError
 from depth_people.evaluation.detection import match
-from depth_people.io.folders import SceneFolder
-from depth_people.training.tables import read_table
+from depth_people.pipeline import Pipeline
+from depth_people.settings import Settings
 
 SETTLED_S = 2.0
 
@@ -21,7 +23,7 @@ def measure_sequences(scenes: Iterable[SceneFolder], settings: Settings) -> dict
     total: Counter[str] = Counter()
     for scene in scenes:
         if not scene.fps:
-            raise ValueError(f"{scene.path}: not a sequence; make them with `simulate --kind sequence`")
+            raise InputError(f"{scene.path}: not a sequence; make them with `simulate --kind sequence`")
         total += _follow(scene, scene.fps, Pipeline(scene.camera, settings))
     settled = max(total["settled"], 1)
     return {

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse, Rectangle
 
-from tessellation_gender.model import Model
+from tessellation_gender import Model
 
 # A 1.7 m mannequin's left half, as ellipsoids: centre x, y, z, and diameters.
 _MANNEQUIN = (

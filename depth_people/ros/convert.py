@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from depth_people.io.messages import Message
+from depth_people.writing.messages import Message
 
 
 @cache

@@ -9,16 +9,16 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 from std_srvs.srv import SetBool
 
-from depth_people.io.decoder import warm_up_decoders
-from depth_people.io.frame import Frame
-from depth_people.io.options import Decoding, Mounting
-from depth_people.io.outputs import LABEL_INFO, label_info
+from depth_people.errors import InputError
+from depth_people.reading.decoder import warm_up_decoders
 from depth_people.ros.convert import fill, message_class
 from depth_people.ros.health import ERROR, OK, WARN, Health
 from depth_people.ros.inputs import Inputs
-from depth_people.ros.options import Topics
 from depth_people.ros.parameters import Parameters
 from depth_people.ros.subscriptions import LATCHED
+from depth_people.sensor.frame import Frame
+from depth_people.settings import Decoding, Mounting, Topics
+from depth_people.writing.topics import LABEL_INFO, label_info
 
 _FOLLOW_S, _REPORT_S = 0.2, 1.0
 
@@ -90,7 +90,7 @@ class DepthNode(Node):
             if frame is None:
                 return
             self.process(frame)
-        except (ValueError, OSError) as error:
+        except (InputError, OSError) as error:
             self.health.malformed(f"{self.inputs.depth.topic}: {error}")
             return
         self.health.processed(time.perf_counter() - began, (self.get_clock().now().nanoseconds - frame.stamp_ns) / 1e9)

@@ -5,13 +5,13 @@ from typing import Any
 
 from rclpy.node import Node
 
-from depth_people.io.decoder import Decoder, info_topic_beside
-from depth_people.io.frame import Frame
-from depth_people.io.options import Decoding, Mounting
-from depth_people.io.placement import place
-from depth_people.io.transforms import TransformTree
-from depth_people.ros.options import Topics
+from depth_people.errors import InputError
+from depth_people.reading.decoder import Decoder, info_topic_beside
 from depth_people.ros.subscriptions import Subscription
+from depth_people.sensor.frame import Frame
+from depth_people.sensor.placement import place
+from depth_people.sensor.transforms import TransformTree
+from depth_people.settings import Decoding, Mounting, Topics
 
 IMAGE, COMPRESSED, CLOUD = (f"sensor_msgs/msg/{name}" for name in ("Image", "CompressedImage", "PointCloud2"))
 _FRAMES_QUEUED = 3  # only the newest is used; the others are there to be counted
@@ -30,7 +30,7 @@ class Inputs:
         self.transforms = TransformTree()
 
     def choices(self, topics: Topics) -> list[tuple[str, str]]:
-        """The topics to try, in order, each with its usual type. Raises ValueError if a name is invalid."""
+        """The topics to try, in order, each with its usual type. Raises InputError if a name is invalid."""
         image, points = self._resolve(topics.depth_topic), self._resolve(topics.points_topic)
         self._resolve(topics.camera_info_topic or "camera_info")
         forms = {"image": (image, IMAGE)}
@@ -103,7 +103,7 @@ class Inputs:
         try:
             return self._node.resolve_topic_name(name)
         except RuntimeError as error:
-            raise ValueError(f"{name!r} is not a valid topic name") from error
+            raise InputError(f"{name!r} is not a valid topic name") from error
 
     def _info_topic(self, topics: Topics, depth_topic: str) -> str:
         resolve = self._node.resolve_topic_name

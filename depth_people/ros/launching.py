@@ -7,9 +7,8 @@ from typing import Any
 
 import yaml
 
-from depth_people.io.options import Decoding, Mounting
-from depth_people.ros.options import Display, Topics
-from depth_people.settings import Settings
+from depth_people.errors import InputError
+from depth_people.settings import Decoding, Display, Mounting, Settings, Topics
 
 SETTINGS = {field.name: field for kind in (Topics, Settings, Mounting, Decoding, Display) for field in fields(kind)}
 
@@ -47,4 +46,4 @@ def _typed(name: str, text: str, kind: type) -> Any:
     try:
         return {"true": True, "false": False}[text.lower()] if kind is bool else kind(text)
     except (KeyError, ValueError):
-        raise ValueError(f"{name}:={text} is not {'true or false' if kind is bool else 'a number'}") from None
+        raise InputError(f"{name}:={text} is not {'true or false' if kind is bool else 'a number'}") from None

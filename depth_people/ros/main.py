@@ -9,6 +9,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+from depth_people.errors import InputError
 from depth_people.runtime import quiet_and_single_threaded
 
 _SIGNALS = signal.SIGINT, signal.SIGTERM
@@ -30,7 +31,7 @@ def run_node(name: str) -> None:
     status = 0
     try:
         _serve(node_class(), stopped=lambda: bool(signals))
-    except (ValueError, OSError) as error:
+    except (InputError, OSError) as error:
         rclpy.logging.get_logger(name).fatal(" ".join(str(error).split()))
         status = 1
     rclpy.shutdown()

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from sensor_msgs.msg import Image
 
-from depth_people.io import messages
-from depth_people.io.frame import Frame
-from depth_people.io.options import Mounting
-from depth_people.io.view import View, view_of
+from depth_people.errors import method_refusals
+from depth_people.models import load_segmenter
 from depth_people.ros.convert import fill
 from depth_people.ros.depth_node import DepthNode
-from depth_people.ros.options import MaskModel
-from rc_detector import Segmenter
+from depth_people.sensor.frame import Frame
+from depth_people.sensor.view import View, view_of
+from depth_people.settings import MaskModel, Mounting
+from depth_people.writing import messages
 
 
 class MaskNode(DepthNode):
@@ -31,11 +31,12 @@ class MaskNode(DepthNode):
     def apply(self, changed: Any) -> None:
         super().apply(changed)
         if isinstance(changed, MaskModel):
-            self._segmenter = Segmenter.load(changed.mask_model or None)
+            self._segmenter = load_segmenter(changed.mask_model)
 
     def wanted(self) -> bool:
         return self._outlet.get_subscription_count() > 0
 
+    @method_refusals()
     def process(self, frame: Frame) -> None:
         self._view = view = view_of(frame, self.settings[Mounting].rotation_deg, self._view)
         mask = view.restore(self._segmenter.predict(view.apply(frame.depth), float(view.camera.fx)))

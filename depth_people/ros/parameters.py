@@ -9,13 +9,15 @@ from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
+from depth_people.errors import InputError
+
 Declared = TypeVar("Declared")
 
 
 class Parameters:
     """A parameter for each field of these settings dataclasses. `parameters[Settings]` is the current value.
 
-    `apply` is given the settings that a change would make, and refuses them by raising ValueError or OSError.
+    `apply` is given the settings that a change would make, and refuses them by raising InputError or OSError.
     Without it, the parameters are read-only.
     """
 
@@ -39,7 +41,7 @@ class Parameters:
                     field.name: _typed(field, asked[field.name]) for field in fields(kind) if field.name in asked
                 }
                 self._set(replace(current, **changes))
-        except (ValueError, OSError) as error:
+        except (InputError, OSError) as error:
             for current in before.values():
                 self._set(current)
             return SetParametersResult(successful=False, reason=str(error))
@@ -64,11 +66,11 @@ def _declare(node: Node, field: Field, read_only: bool) -> Any:
     try:
         return _typed(field, node.declare_parameter(field.name, field.default, descriptor).value)
     except ParameterException as error:
-        raise ValueError(str(error)) from error
+        raise InputError(str(error)) from error
 
 
 def _typed(field: Field, value: Any) -> Any:
     kind: type = type(field.default)
     if type(value) is not kind and (kind, type(value)) != (float, int):
-        raise ValueError(f"{field.name} must be of type {kind.__name__}, not {value!r}")
+        raise InputError(f"{field.name} must be of type {kind.__name__}, not {value!r}")
     return kind(value)

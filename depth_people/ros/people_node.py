@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from depth_people.io.frame import Frame
-from depth_people.io.observation import Observation
-from depth_people.io.options import Mounting
-from depth_people.io.outputs import outputs
 from depth_people.ros.convert import fill, message_class
 from depth_people.ros.depth_node import DepthNode
-from depth_people.ros.options import Display, Topics
-from depth_people.sensor import SensorPipeline
-from depth_people.settings import Settings
+from depth_people.sensor.feed import SensorPipeline
+from depth_people.sensor.frame import Frame
+from depth_people.sensor.observation import Observation
+from depth_people.settings import Display, Mounting, Settings, Topics
+from depth_people.writing.topics import outputs
 
 _STALE_TF_S = 1.0
 

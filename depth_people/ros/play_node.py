@@ -12,13 +12,12 @@ from sensor_msgs.msg import CameraInfo, Image
 from tf2_msgs.msg import TFMessage
 
 from depth_people.data import DEMO_BAG
-from depth_people.io import messages
-from depth_people.io.frame import Frame
-from depth_people.io.options import Decoding, Selection
-from depth_people.io.recording import Recording
+from depth_people.reading.recording import Recording
 from depth_people.ros.convert import fill
-from depth_people.ros.options import Playback
 from depth_people.ros.parameters import Parameters
+from depth_people.sensor.frame import Frame
+from depth_people.settings import Decoding, Playback, Selection
+from depth_people.writing import messages
 
 _TICK_S = 0.05
 _USUAL_GAP_S, _LONGEST_GAP_S = 1 / 30, 1.0

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from depth_people.errors import InputError
 from depth_people.simulation.figure import SKIN, Figure
 from depth_people.simulation.mesh import Mesh
 from depth_people.simulation.population import Traits
@@ -43,7 +44,7 @@ class Bodies:
             import anny
             import torch
         except ImportError as error:
-            raise ValueError(f"the simulator needs {error.name}: install depth_people[simulation]") from error
+            raise InputError(f"the simulator needs {error.name}: install depth_people[simulation]") from error
         torch.set_num_threads(1)
         options = {"phenotypes": "all", "local_changes": "default", "skinning_method": "lbs"}
         self._model = anny.Anny(rig="cmu_mb", topology="anny-full", **options).to(torch.float32)

@@ -3,8 +3,9 @@
 import numpy as np
 from numba import njit
 
-from depth_people.scene.camera import Camera
-from depth_people.scene.floor import Floor
+from depth_people.geometry.camera import Camera
+from depth_people.geometry.floor import Floor
+from depth_people.geometry.rigid import invert, transform_points
 from depth_people.simulation.mesh import Mesh
 
 NEAR_M = 0.1
@@ -15,7 +16,7 @@ class Canvas:
 
     def __init__(self, camera: Camera, floor: Floor) -> None:
         self.camera = camera
-        self.optical_from_level = np.linalg.inv(floor.level_from_optical)
+        self.optical_from_level = invert(floor.level_from_optical)
         self.inverse_depth = np.zeros((camera.height, camera.width), np.float32)
         self.surface = np.zeros((camera.height, camera.width), np.int16)
         self.reflectance, self.instance, self.part = [0.0], [0], [0]
@@ -28,7 +29,7 @@ class Canvas:
         return len(self.part) - 1
 
     def to_optical(self, points: np.ndarray) -> np.ndarray:
-        return points @ self.optical_from_level[:3, :3].T + self.optical_from_level[:3, 3]
+        return transform_points(self.optical_from_level, points)
 
     def draw(self, mesh: Mesh, surface: int | np.ndarray) -> None:
         """Draw both sides of every face, with one surface id for all or one each."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from depth_people.scene.floor import Floor
+from depth_people.geometry.floor import Floor
 from depth_people.simulation.cast import Cast
 from depth_people.simulation.furniture import chair, desk
 from depth_people.simulation.poses import STRIDE_M, bending, reaching, seated, walking

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numba import njit
 
-from depth_people.scene.camera import Camera
+from depth_people.geometry.camera import Camera
 from depth_people.simulation.raster import Canvas
 
 # Width, height, and the range of focal lengths among units of that kind.

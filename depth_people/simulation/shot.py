@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from depth_people.scene.camera import Camera
-from depth_people.scene.floor import Floor
+from depth_people.geometry.camera import Camera
+from depth_people.geometry.floor import Floor
 from depth_people.simulation.cast import Subject
 from depth_people.simulation.poses import Pose
 from depth_people.simulation.raster import Canvas

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from depth_people.errors import InputError
 from depth_people.simulation.figure import HAIR, TOP, Figure
 from depth_people.simulation.mesh import Mesh, join
 
@@ -60,7 +61,7 @@ class Garments:
         }
         for kind, garments in self._kinds.items():
             if not garments:
-                raise ValueError(f"{folder}: no .mhclo file under {' or '.join(patterns[kind])}")
+                raise InputError(f"{folder}: no .mhclo file under {' or '.join(patterns[kind])}")
 
     def put_on(self, figure: Figure, kind: str, rng: np.random.Generator) -> Figure:
         """The figure in a random garment of this kind; an outfit comes with shoes."""

@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from depth_people.io.folders import SceneFolder
-from depth_people.scene.detector import lift, propose
-from depth_people.scene.patches import cut_patches
-from depth_people.scene.verifier import facts
-from rc_detector import Segmenter
-from rc_detector.grid import Grid
+from depth_people.datasets.scene_folder import SceneFolder
+from depth_people.detection.detector import lift, propose
+from depth_people.detection.patches import cut_patches
+from depth_people.detection.verifier import facts
+from depth_people.errors import InputError
+from rc_detector import Grid, Segmenter
 
 RIGHT_M, WRONG_M = 0.17, 0.28  # a candidate between these distances from a head is neither right nor wrong
 _DECOYS = 3  # a frame
@@ -30,7 +30,7 @@ def scene_candidates(scene: SceneFolder, segmenter: Segmenter, seed: list[int]) 
     rng, camera, floor, found = np.random.default_rng(seed), scene.camera, scene.floor, []
     labels = scene.people()
     if not floor or not labels or not all("head_m" in person for people in labels.values() for person in people):
-        raise ValueError(
+        raise InputError(
             f"{scene.path}: the verifier learns from `simulate --kind rooms`, which records floors and heads"
         )
     for frame, people in labels.items():

@@ -3,16 +3,11 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from depth_people.evaluation.attributes import measures, score_all
-from depth_people.training.dataset import Dataset
-from depth_people.training.splits import check_disjoint
-from tessellation_gender import Classifier
-from tessellation_gender.calibration import log_odds_per_score, stature_evidence
-from tessellation_gender.features import NAMES
-from tessellation_gender.learning import Progress, Table
-from tessellation_gender.model import Model
-from tessellation_gender.normalise import REFERENCE_STATURE_M
-from tessellation_gender.recipes import Recipe
+from depth_people.datasets.dataset import Dataset
+from depth_people.datasets.gender_metrics import measures, score_all
+from depth_people.datasets.splits import check_disjoint
+from tessellation_gender import NAMES, REFERENCE_STATURE_M, Classifier, Model
+from tessellation_gender.training import Progress, Recipe, Table, log_odds_per_score, stature_evidence
 
 
 def train_classifier(

@@ -1,67 +1,55 @@
-"""Labelled frames for the segmenter: scene folders with `mask/`, or with boxes in `boxes.csv`."""
+"""A mask model from labelled scenes, and its report on scenes that it has not seen."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
-from depth_people.io.folders import SceneFolder
-from depth_people.training.tables import read_table
-from rc_detector import BACKGROUND, BODY, HEAD
+from depth_people.datasets.counts import Counts
+from depth_people.datasets.masked_frames import MaskedFrames
+from depth_people.datasets.scene_folder import SceneFolder
+from depth_people.errors import InputError
+from rc_detector import HEAD, Segmenter, training
 
-_CLASSES = {"none": BACKGROUND, "person": BODY, "body": BODY, "head": HEAD, "face": HEAD}
-_EDGES = ("left", "top", "right", "bottom")
-Box = tuple[int, int, int, int, int]  # class, then the edges
-
-
-class MaskedFrames(Sequence[tuple[np.ndarray, float, np.ndarray]]):
-    """Each item is a depth image, its focal length and its mask, read when it is asked for."""
-
-    def __init__(self, scenes: Sequence[SceneFolder]) -> None:
-        self._frames: list[tuple[SceneFolder, str, list[Box] | None]] = []
-        for scene in scenes:
-            boxes, empty = _read_boxes(scene), [frame for frame, people in scene.people().items() if not people]
-            labelled = {frame: list[Box]() for frame in empty} | boxes
-            found = [
-                (scene, frame, None if masked else labelled[frame])
-                for frame in scene.frames
-                if (masked := (scene.path / "mask" / frame).exists()) or frame in labelled
-            ]
-            if not found:
-                raise ValueError(f"{scene.path}: no labels: it needs mask/ with files named as in depth/, or boxes.csv")
-            self._frames += found
-
-    def __len__(self) -> int:
-        return len(self._frames)
-
-    def __getitem__(self, index: Any) -> Any:
-        scene, frame, boxes = self._frames[index]
-        depth_mm = scene.depth(frame)
-        mask = scene.labels(frame)
-        if mask is None:
-            mask = np.zeros(depth_mm.shape, np.uint8)
-            for label, left, top, right, bottom in sorted(boxes or ()):
-                mask[max(top, 0) : bottom, max(left, 0) : right] = label
-        elif mask.max() > HEAD:
-            raise ValueError(f"{scene.path / 'mask' / frame}: holds {mask.max()}; a mask is 0, 1 (body) or 2 (head)")
-        return depth_mm, scene.camera.fx, mask
+_MOST_TESTED = 1000  # frames
 
 
-def _read_boxes(scene: SceneFolder) -> dict[str, list[Box]]:
-    """Every pixel of a box has the box's class, as in the Region Comparison paper. Heads go over bodies."""
-    file = scene.path / "boxes.csv"
-    boxes: dict[str, list[Box]] = {}
-    frames = {frame.lower(): frame for frame in scene.frames}
-    for row in read_table(file, ("frame", "label", *_EDGES)) if file.exists() else ():
-        frame, label = row.text("frame"), row.text("label")
-        if frame.lower() not in frames:
-            raise ValueError(f"{row.where}: there is no depth/{frame}")
-        if label.lower() not in _CLASSES:
-            raise ValueError(f"{row.where}: the label '{label}' is not one of {', '.join(_CLASSES)}")
-        found = boxes.setdefault(frames[frame.lower()], [])
-        if _CLASSES[label.lower()] != BACKGROUND:
-            left, top, right, bottom = (row.number(edge) for edge in _EDGES)
-            if not (-1e6 < left < right < 1e6 and -1e6 < top < bottom < 1e6 and right > 1 and bottom > 1):
-                raise ValueError(f"{row.where}: a box is four numbers of pixels, with left < right and top < bottom")
-            found.append((_CLASSES[label.lower()], round(left), round(top), round(right), round(bottom)))
-    return boxes
+def split_scenes(
+    scenes: Sequence[SceneFolder], hold_out: float, seed: int
+) -> tuple[list[SceneFolder], list[SceneFolder]]:
+    """The scenes to learn from, and this share of them to test on. One that is listed twice counts once."""
+    if not 0 <= hold_out < 1:
+        raise InputError(f"--hold-out is a share from 0 to under 1, not {hold_out}")
+    distinct = list({scene.path.resolve(): scene for scene in scenes}.values())
+    if hold_out and len(distinct) == 1:
+        raise InputError(f"{distinct[0].path}: one scene leaves none to test on; add another, or --hold-out 0")
+    shuffled = [distinct[index] for index in np.random.default_rng(seed).permutation(len(distinct))]
+    held = min(math.ceil(hold_out * len(shuffled)), len(shuffled) - 1)
+    return shuffled[held:], shuffled[:held]
+
+
+def train_segmenter(frames: MaskedFrames, recipe: str, samples: int, seed: int, jobs: int) -> Segmenter:
+    """`samples` is the most that one forest learns from."""
+    if recipe == "paper":
+        return training.train_paper(frames, seed, jobs, _progress)
+    stages = [replace(stage, samples=min(stage.samples, samples)) for stage in training.STAGES]
+    return training.train(frames, stages, seed, jobs, _progress)
+
+
+def measure_segmenter(segmenter: Segmenter, frames: MaskedFrames) -> dict[str, dict[str, float]]:
+    """Precision, recall and F1 over the pixels of people, and of heads."""
+    person = Counts()
+    head = Counts()
+    for index in _progress(range(0, len(frames), len(frames) // _MOST_TESTED + 1), "testing"):
+        depth_mm, fx, true = frames[index]
+        found = segmenter.predict(depth_mm, fx)
+        person.add_pixels(found > 0, true > 0, depth_mm)
+        head.add_pixels(found == HEAD, true == HEAD, depth_mm)
+    return {"person": person.measures(), "head": head.measures()}
+
+
+def _progress(items: Iterable[Any], name: str) -> Iterable[Any]:
+    return tqdm(items, name, disable=None)

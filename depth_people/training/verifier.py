@@ -8,8 +8,8 @@ from torch import nn
 from torch.nn import functional
 from tqdm import tqdm
 
-from depth_people.scene.patches import CHANNELS, HOLE, SIDE
-from depth_people.scene.verifier import CONVOLUTIONS, FACTS, HIDDEN, OFFSET_UNIT_M, Verifier
+from depth_people.detection.patches import CHANNELS, HOLE, SIDE
+from depth_people.detection.verifier import CONVOLUTIONS, FACTS, HIDDEN, OFFSET_UNIT_M, Verifier
 from depth_people.training.candidates import Candidates
 
 _BATCH = 256

@@ -1,10 +1,10 @@
 import pytest
 from recordings import depth_messages, write_bag
 
-from depth_people.io.folders import SceneFolder
-from depth_people.training.dataset import Reading, Sample
-from depth_people.training.sources import load_dataset
-from depth_people.training.tables import read_table
+from depth_people.datasets.dataset import Reading, Sample
+from depth_people.datasets.scene_folder import SceneFolder
+from depth_people.datasets.sources import load_dataset
+from depth_people.datasets.tables import read_table
 
 
 @pytest.fixture

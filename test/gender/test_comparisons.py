@@ -3,9 +3,9 @@ import pytest
 from sklearn.linear_model import orthogonal_mp
 from toy_people import toy_dataset, write_toy_srl
 
+from depth_people.datasets.dataset import Reading
+from depth_people.datasets.sources import load_dataset
 from depth_people.evaluation.gender_protocol import run_protocol
-from depth_people.training.dataset import Reading
-from depth_people.training.sources import load_dataset
 from experiments import pixel_comparison
 from experiments.hmp import k_svd, matching_pursuit
 from experiments.hog import hog

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from toy_people import toy_cloud, write_pcd
 
-from depth_people.io.point_files import read_points
+from depth_people.reading.point_files import read_points
 from tessellation_gender import Classifier, importer
 from tessellation_gender.classifier import BUNDLED
 

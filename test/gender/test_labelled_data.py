@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toy_people import toy_dataset, write_toy_srl
 
-from depth_people.training.dataset import Reading
-from depth_people.training.sources import load_dataset
-from depth_people.training.splits import split_by_subject
+from depth_people.datasets.dataset import Reading
+from depth_people.datasets.sources import load_dataset
+from depth_people.datasets.splits import split_by_subject
 
 
 def rewrite(file, change):

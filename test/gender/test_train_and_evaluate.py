@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from toy_people import toy_cloud, toy_dataset, write_pcd, write_toy_scene
 
-from depth_people.evaluation.attributes import measures
+from depth_people.datasets.gender_metrics import measures
 from depth_people.evaluation.gender_protocol import run_protocol, tessellation_methods
 from depth_people.evaluation.reports import markdown_table
 from tessellation_gender import Classifier, recipes

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toy_people import toy_cloud
 
-from depth_people.io.point_files import read_points
+from depth_people.reading.point_files import read_points
 from tessellation_gender import tessellation
 from tessellation_gender.features import NAMES, Features
 from tessellation_gender.medians import select

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from forms import KINECT, SMALL
 
-from depth_people.io.projection import Projector
-from depth_people.scene.camera import Camera
+from depth_people.geometry.camera import Camera
+from depth_people.reading.projection import Projector
 
 
 def project(projector, points):

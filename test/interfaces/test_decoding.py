@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from forms import SMALL, as_message
 
-from depth_people.io.decoder import Decoder
-from depth_people.io.options import Decoding
+from depth_people.reading.decoder import Decoder
+from depth_people.settings import Decoding
 
 DEPTH = forms.room()
 POINTS = forms.points_of(DEPTH, SMALL)

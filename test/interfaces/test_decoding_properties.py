@@ -11,13 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from depth_people.io.decoder import Decoder
-from depth_people.io.options import Decoding
-from depth_people.io.projection import _splat
-from depth_people.io.rvl import decode_rvl
-from depth_people.io.units import to_millimetres
-from depth_people.io.view import View
-from depth_people.scene.camera import Camera
+from depth_people.errors import InputError
+from depth_people.geometry.camera import Camera
+from depth_people.reading.decoder import Decoder
+from depth_people.reading.projection import _splat
+from depth_people.reading.rvl import decode_rvl
+from depth_people.reading.units import to_millimetres
+from depth_people.sensor.view import View
+from depth_people.settings import Decoding
 
 TINY = Camera(48, 32, 40.0, 40.0, 23.5, 15.5)
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "30")))
@@ -100,7 +101,7 @@ def is_served_or_refused(message, info):
     decoder = Decoder(Decoding())
     decoder.info = forms.as_message(info)
     for _ in range(2):  # a cloud's camera is fitted, then reused
-        with suppress(ValueError):
+        with suppress(InputError):
             frame = decoder.decode(forms.as_message(message))
             view = View(frame.lens)
             depth = view.apply(frame.depth)

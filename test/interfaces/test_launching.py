@@ -5,12 +5,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from depth_people.io.bag_writer import typestore
-from depth_people.io.options import Selection
-from depth_people.io.outputs import outputs
 from depth_people.ros.environment import node_environment
 from depth_people.ros.launching import SETTINGS, node_parameters, rviz_arguments, sensors
-from depth_people.ros.options import Playback
+from depth_people.settings import Playback, Selection
+from depth_people.writing.bag_writer import typestore
+from depth_people.writing.topics import outputs
 
 ROOT = Path(__file__).resolve().parents[2]
 CONFIG = ROOT / "config"

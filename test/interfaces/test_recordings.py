@@ -9,10 +9,10 @@ import yaml
 from forms import SMALL
 from recordings import BAGS, depth_messages, write_bag, write_pcd, write_ply, write_scene
 
-from depth_people.io.bag_writer import BagWriter
-from depth_people.io.options import Decoding, Mounting, Selection
-from depth_people.io.placement import place
-from depth_people.io.recording import Recording
+from depth_people.reading.recording import Recording
+from depth_people.sensor.placement import place
+from depth_people.settings import Decoding, Mounting, Selection
+from depth_people.writing.bag_writer import BagWriter
 
 DEPTHS = [forms.room(seed=seed) for seed in range(4)]
 

@@ -14,7 +14,7 @@ from recordings import depth_messages, write_bag, write_scene
 from rosbags.highlevel import AnyReader
 
 from depth_people.cli.main import main
-from depth_people.scene.camera import Camera
+from depth_people.geometry.camera import Camera
 
 
 @pytest.fixture

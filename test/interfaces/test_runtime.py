@@ -36,7 +36,9 @@ def read_only_install(tmp_path):
 
 
 def test_a_read_only_install_without_a_home_caches_its_kernels_privately(read_only_install, tmp_path):
-    code = "from depth_people.io.rvl import *; print(decode_rvl(memoryview(struct.pack('<III', 1, 1, 0x016 << 20))))"
+    code = (
+        "from depth_people.reading.rvl import *; print(decode_rvl(memoryview(struct.pack('<III', 1, 1, 0x016 << 20))))"
+    )
     assert read_only_install(code) == "[[3]]"
     (cache,) = (tmp_path / "tmp").iterdir()
     assert cache.stat().st_mode & 0o777 == 0o700 and list(cache.rglob("rvl*.nbi"))

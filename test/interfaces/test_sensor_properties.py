@@ -9,14 +9,14 @@ import walk
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from depth_people.io.frame import Frame
-from depth_people.io.lens import Lens
-from depth_people.io.outputs import outputs
-from depth_people.io.results import record
-from depth_people.scene.camera import Camera
-from depth_people.scene.floor import Floor
-from depth_people.sensor import SensorPipeline
+from depth_people.geometry.camera import Camera
+from depth_people.geometry.floor import Floor
+from depth_people.sensor.feed import SensorPipeline
+from depth_people.sensor.frame import Frame
+from depth_people.sensor.lens import Lens
 from depth_people.settings import Settings
+from depth_people.writing.results import record
+from depth_people.writing.topics import outputs
 
 floors = st.none() | st.builds(Floor.below, st.floats(0.06, 1e6), st.floats(-90, 90), st.floats(-180, 180))
 

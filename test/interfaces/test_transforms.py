@@ -4,12 +4,13 @@ import pytest
 from forms import rigid
 from scipy.spatial.transform import Rotation
 
-from depth_people.io import messages
-from depth_people.io.frame import BODY_FROM_OPTICAL, Frame
-from depth_people.io.lens import Lens
-from depth_people.io.options import Mounting
-from depth_people.io.placement import place
-from depth_people.io.transforms import TransformTree
+from depth_people.geometry.rigid import BODY_FROM_OPTICAL
+from depth_people.sensor.frame import Frame
+from depth_people.sensor.lens import Lens
+from depth_people.sensor.placement import place
+from depth_people.sensor.transforms import TransformTree
+from depth_people.settings import Mounting
+from depth_people.writing import messages
 
 SECOND = 10**9
 

@@ -5,14 +5,14 @@ import forms
 import numpy as np
 import pytest
 
-from depth_people.io.frame import Frame
-from depth_people.io.lens import Lens
-from depth_people.io.options import Mounting
-from depth_people.io.placement import place
-from depth_people.io.transforms import TransformTree
-from depth_people.io.view import View, view_of
-from depth_people.scene.camera import Camera
-from depth_people.scene.floor import Floor
+from depth_people.geometry.camera import Camera
+from depth_people.geometry.floor import Floor
+from depth_people.sensor.frame import Frame
+from depth_people.sensor.lens import Lens
+from depth_people.sensor.placement import place
+from depth_people.sensor.transforms import TransformTree
+from depth_people.sensor.view import View, view_of
+from depth_people.settings import Mounting
 
 CAMERA = Camera(160, 128, 140.0, 150.0, 70.0, 60.0)
 AZURE = Camera(640, 576, 504.0, 504.0, 322.0, 331.0)

@@ -17,7 +17,7 @@ from rc_detector.spread import Spreader
 from rc_detector.stencils import compute
 from rc_detector.training import paper_table
 from rc_detector.upsample import upsample
-from rc_detector.view import MARGIN, SCALES, View, _probes, _unsettled, stencils_of
+from rc_detector.view import MARGIN, SCALES, Survey, _probes, _unsettled, stencils_of
 
 seeds, focals = st.integers(0, 10**6), st.sampled_from([130.0, 285.0, 365.0, 525.0])
 
@@ -94,7 +94,7 @@ def test_features(seed):
 @pytest.mark.parametrize("classes", [(0, 1, 2), (0, 2), (1, 2)])
 def test_forest_equals_scikit_learn(classes):
     depth, rng = boards(3, 200), np.random.default_rng(0)
-    view, features = View(depth, Grid.of(depth, 135.0), scaled=True), draw_features(80, cues.CUES, rng)
+    view, features = Survey(depth, Grid.of(depth, 135.0), scaled=True), draw_features(80, cues.CUES, rng)
     stencils = stencils_of(features, True)
     table = view.features(stencils, view.open)
     fitted = RandomForestClassifier(4, min_samples_leaf=2, random_state=0).fit(table, rng.choice(classes, len(table)))

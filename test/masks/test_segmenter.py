@@ -7,8 +7,8 @@ import pytest
 import walk
 
 from depth_people.cli.main import main
-from depth_people.io.folders import SceneFolder
-from depth_people.training.masks import MaskedFrames
+from depth_people.datasets.masked_frames import MaskedFrames
+from depth_people.datasets.scene_folder import SceneFolder
 from rc_detector import HEAD, Segmenter
 from rc_detector.segmenter import BUNDLED
 

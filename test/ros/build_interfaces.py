@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from depth_people.io.vision_types import VISION_TYPES
+from depth_people.writing.vision_types import VISION_TYPES
 
 PACKAGES = {"tf2_msgs": {"TFMessage": ["geometry_msgs/TransformStamped[] transforms"]}, "vision_msgs": VISION_TYPES}
 MANIFEST = """<package format="3">

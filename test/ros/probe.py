@@ -10,9 +10,9 @@ from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 
-from depth_people.io.decoder import stamp_ns
 from depth_people.ros.child import child_node
 from depth_people.ros.convert import fill, message_class
+from depth_people.sensor.frame import stamp_ns
 
 CONFIG = Path(__file__).resolve().parents[2] / "config"
 DETECTIONS = "vision_msgs/msg/Detection3DArray"

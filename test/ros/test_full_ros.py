@@ -10,12 +10,12 @@ import pytest
 import walk
 from recordings import depth_messages, write_bag
 
-from depth_people.io.frame import Frame
-from depth_people.io.lens import Lens
-from depth_people.io.observation import Observation
-from depth_people.io.outputs import cloud
-from depth_people.io.transforms import TransformTree
-from depth_people.io.view import View
+from depth_people.sensor.frame import Frame
+from depth_people.sensor.lens import Lens
+from depth_people.sensor.observation import Observation
+from depth_people.sensor.transforms import TransformTree
+from depth_people.sensor.view import View
+from depth_people.writing.topics import cloud
 
 FULL_ROS = "needs a full ROS 2 install, as under `colcon test`"
 

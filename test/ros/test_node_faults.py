@@ -13,7 +13,7 @@ from rcl_interfaces.srv import DescribeParameters
 from rclpy.serialization import serialize_message
 from std_srvs.srv import SetBool
 
-from depth_people.io.decoder import stamp_ns
+from depth_people.sensor.frame import stamp_ns
 
 ROOM = forms.image(forms.room()), forms.SMALL
 

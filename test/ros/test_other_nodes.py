@@ -13,9 +13,9 @@ import walk
 from probe import CONFIG, PATIENCE_S
 from recordings import depth_messages, write_bag
 
-from depth_people.io.decoder import stamp_ns
-from depth_people.io.frame import BODY_FROM_OPTICAL
-from depth_people.io.transforms import TransformTree
+from depth_people.geometry.rigid import BODY_FROM_OPTICAL
+from depth_people.sensor.frame import stamp_ns
+from depth_people.sensor.transforms import TransformTree
 from rc_detector import Segmenter
 
 

@@ -12,9 +12,9 @@ from probe import CONFIG, position
 from rclpy.qos import qos_profile_sensor_data
 from scipy.spatial.transform import Rotation
 
-from depth_people.io.frame import BODY_FROM_OPTICAL
+from depth_people.geometry.camera import Camera
+from depth_people.geometry.rigid import BODY_FROM_OPTICAL
 from depth_people.ros.subscriptions import LATCHED
-from depth_people.scene.camera import Camera
 
 
 def positions(message):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from depth_people.cli.main import main
-from depth_people.io.folders import find_scenes
-from depth_people.scene.verifier import Verifier, facts
-from depth_people.training.tables import read_table
+from depth_people.datasets.scene_folder import find_scenes
+from depth_people.datasets.tables import read_table
+from depth_people.detection.verifier import Verifier, facts
 
 pytest.importorskip("anny")
 

@@ -1,0 +1,1 @@
+"""Labelled data: scene folders, tables, the SRL data set, splits and metrics."""

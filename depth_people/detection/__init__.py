@@ -1,0 +1,1 @@
+"""From one segmented frame to its floor and its people."""

@@ -1,0 +1,1 @@
+"""The camera, the floor and rigid transforms."""

@@ -1,1 +1,0 @@
-"""Everything that is read or written: messages, bags, folders, point files and results."""

@@ -1,0 +1,1 @@
+"""Depth frames from messages, bags, point files and folders."""

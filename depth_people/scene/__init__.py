@@ -1,1 +1,0 @@
-"""Geometry of one view: camera, floor, height map and tracks."""

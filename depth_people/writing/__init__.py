@@ -1,0 +1,1 @@
+"""Results as topics, markers, pictures, video and files."""
