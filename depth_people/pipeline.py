@@ -56,7 +56,7 @@ class Pipeline:
         tracks = self._track(detections.bodies, pose, elapsed_s)
         verdicts = judge_gender(segmented, floor, detections, tracks, self._models.classifier, elapsed_s)
 
-        people = [self._person(*found, pose) for found in zip(detections.bodies, tracks, verdicts, strict=True)]
+        people = [self._person(*found, floor, pose) for found in zip(detections.bodies, tracks, verdicts, strict=True)]
         return Result(stamp, people, floor, detections.mask, detections.instances, self._classes)
 
     def segment(self, depth_mm: np.ndarray) -> Segmented:
@@ -111,7 +111,11 @@ class Pipeline:
         heights = np.array([body.height_m for body in bodies], float)
         return self._tracker.update(transform_points(pose, heads), heights, elapsed_s, self._settings.track_timeout_s)
 
-    def _person(self, body: Body, track: Track, verdict: Verdict, pose: np.ndarray) -> Person:
+    def _person(self, body: Body, track: Track, verdict: Verdict, floor: Floor | None, pose: np.ndarray) -> Person:
+        ground = None
+        if floor:
+            x, y, _ = as_vector(transform_points(pose if self._has_pose else floor.level_from_optical, body.position))
+            ground = x, y
         return Person(
             id=track.id,
             score=body.score,
@@ -125,4 +129,11 @@ class Pipeline:
             gender=evidence.label(verdict.p_male, self._classes, self._settings.gender_confidence),
             p_male=verdict.p_male,
             reason=verdict.reason,
+            head_visible=body.head_visible,
+            posture=body.posture,
+            facing=body.facing,
+            ground=ground,
+            age_s=track.age_s,
+            confirmed=self._settings.stills or track.sightings >= 4,
+            position_sd_m=track.covariance[0] ** 0.5,
         )

@@ -28,6 +28,9 @@ class Body(NamedTuple):
     head: Vector
     head_px: tuple[int, int]
     box_px: tuple[int, int, int, int]
+    head_visible: bool
+    posture: str
+    facing: Vector | None
     upper_area_m2: float
     at_edge: bool  # the image's edge cuts the head or the trunk
 
@@ -55,7 +58,10 @@ def describe(
         at_edge = not (radius < u < camera.width - radius and 0.8 * radius < v < camera.height - 4 * radius)
         head_px = _nearest_own_pixel(regions.owners, k + 1, depth_mm, stride, u, v, z, tuple(box))
         body = (k + 1, float(heads.scores[k]), tuple(position), tuple(size), top if floor else None, (x, y, z))
-        bodies.append(Body(*body, head_px, tuple(box), float(regions.upper_area[k]), at_edge))
+        head_visible = 0 <= u < camera.width and 0 <= v < camera.height
+        bodies.append(
+            Body(*body, head_px, tuple(box), head_visible, "standing", None, float(regions.upper_area[k]), at_edge)
+        )
     return bodies
 
 

@@ -50,8 +50,9 @@ class View:
             return result
         floor = result.floor and Floor.from_plane(self.optical_from_upright @ result.floor.plane, result.floor.source)
         people = [self._restore_person(person) for person in result.people]
+        hidden = [self._restore_person(person) for person in result.hidden]
         mask, instances = self.restore(result.mask), self.restore(result.instances)
-        return replace(result, people=people, floor=floor, mask=mask, instances=instances)
+        return replace(result, people=people, hidden=hidden, floor=floor, mask=mask, instances=instances)
 
     def _restore_person(self, person: Person) -> Person:
         def turned(vector: Vector) -> Vector:
@@ -72,6 +73,7 @@ class View:
             position=turned(person.position),
             velocity=turned(person.velocity),
             head=turned(person.head),
+            facing=person.facing and turned(person.facing),
             head_px=(u, v),
             box_px=(left, top, right + 1, bottom + 1),
         )

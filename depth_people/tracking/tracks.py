@@ -28,6 +28,7 @@ class Track:
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(3))
     covariance: tuple[float, float, float] = (_NOISE_M**2, 0.0, _FIRST_SPEED**2)  # position, both, velocity
     unseen_s: float = 0.0
+    age_s: float = 0.0
     sightings: int = 1
     evidence: Evidence = field(default_factory=Evidence)
 
@@ -39,6 +40,7 @@ class Track:
         if self.unseen_s > _COAST_S:
             self.velocity = self.velocity * math.exp(-dt / _COAST_S)
         self.unseen_s += dt
+        self.age_s += dt
 
     def correct(self, position: np.ndarray, height_m: float) -> None:
         pp, pv, vv = self.covariance
