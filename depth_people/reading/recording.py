@@ -29,6 +29,7 @@ class Recording:
 
     def __init__(self, path: Path, decoding: Decoding, selection: Selection) -> None:
         self.path, self.transforms, self.topic, self._bag = path, TransformTree(), "", None
+        self.notes: list[str] = []  # for the user: what was assumed or concluded so far
         if not path.exists():
             raise FileNotFoundError(f"{path}: no such file or folder")
         folder = path / "depth" if (path / "depth").is_dir() else path

@@ -22,6 +22,8 @@ class Frame:
     name: str = ""  # the file it came from
     floor: Floor | None = None
     pose: np.ndarray | None = None  # fixed_from_optical (4, 4)
+    notes: tuple[str, ...] = ()  # what was concluded from the data in place of a setting, such as its unit
+    warnings: tuple[str, ...] = ()  # why results may be wrong; each names the setting that would settle it
 
     @property
     def frame_from_optical(self) -> np.ndarray:

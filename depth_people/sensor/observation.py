@@ -5,10 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from depth_people.geometry.rigid import (
-    BODY_FROM_OPTICAL,
-    invert,
-)
+from depth_people.geometry.rigid import BODY_FROM_OPTICAL, invert
 from depth_people.result import Result
 from depth_people.sensor.frame import Frame
 from depth_people.sensor.view import View
@@ -22,6 +19,16 @@ class Observation:
     view: View
     upright_depth: np.ndarray  # the frame's depth as the view shows it
     upright: Result  # in the view's pixels and axes
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Doubts about the input, such as its unit or which way is up. They stay for as long as they hold."""
+        return self.frame.warnings
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the data itself settled in place of a setting."""
+        return self.frame.notes
 
     @cached_property
     def result(self) -> Result:

@@ -84,8 +84,8 @@ def test_an_image_needs_camera_info_or_a_focal_length():
     with pytest.raises(ValueError, match=r"no camera_info.*--fx"):
         Decoder(Decoding()).decode(as_message(forms.image(DEPTH)))
     assert Decoder(Decoding(fx=140, fy=141)).decode(as_message(forms.image(DEPTH))).lens.camera == SMALL
-    with pytest.raises(ValueError, match="uncalibrated"):
-        decode(forms.image(DEPTH), forms.info(SMALL, k=[0.0] * 9))
+    with pytest.raises(ValueError, match="camera_info: the camera is not calibrated"):
+        decode(forms.image(DEPTH), forms.info(SMALL, k=[0.0] * 9, p=[0.0] * 12))
 
 
 def test_binning_and_cropping_move_the_pinhole_with_the_pixels():
@@ -111,3 +111,10 @@ def test_distortion_is_ignored_on_a_rectified_topic_whose_pinhole_is_p():
 @pytest.mark.parametrize(("frame_id", "body_axes"), [("robot/camera_link", True), ("camera_optical_frame", False)])
 def test_a_frames_name_can_tell_its_axes(frame_id, body_axes):
     assert decode(forms.stamped(forms.image(DEPTH), 0, frame_id), frame_axes="name").body_axes == body_axes
+
+
+def test_a_placeholder_for_k_gives_way_to_p():
+    identity = forms.info(SMALL, k=np.eye(3).ravel().tolist())
+    assert decode(forms.image(DEPTH), identity).lens.camera == SMALL
+    with pytest.raises(ValueError, match=r"camera_info: .*focal length 1,.*--fx"):
+        decode(forms.image(DEPTH), identity | {"p": np.eye(3, 4).ravel().tolist()})
