@@ -41,7 +41,7 @@ def test_a_read_only_install_without_a_home_caches_its_kernels_privately(read_on
     )
     assert read_only_install(code) == "[[3]]"
     (cache,) = (tmp_path / "tmp").iterdir()
-    assert cache.stat().st_mode & 0o777 == 0o700 and list(cache.rglob("rvl*.nbi"))
+    assert cache.stat().st_mode & 0o777 == 0o700 and list(cache.rglob("rvl*.kernel"))
 
 
 def test_a_cache_that_others_can_write_is_not_used(read_only_install, tmp_path):
@@ -68,3 +68,13 @@ try:
 except SystemExit:
     print(sorted({{"numpy", "numba", "cv2"}} & set(sys.modules)))"""
     assert python(code).endswith("\n[]")
+
+
+@pytest.mark.parametrize("first", ["depth_people", "numba", "tessellation_gender"])
+def test_the_kernels_get_the_healing_cache_whatever_is_imported_first(first):
+    code = f"""
+import {first}, depth_people, tessellation_gender, sys
+modules = [module for name, module in sys.modules.items() if name.startswith("tessellation_gender")]
+caches = [getattr(value, "_cache", None) for module in modules for value in vars(module).values()]
+print({{type(cache._cache_file).__name__ for cache in caches if hasattr(cache, "_cache_file")}})"""
+    assert python(code) == "{'KernelFiles'}"

@@ -6,6 +6,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from depth_people.runtime.after_import import after_import
+
 
 def quiet_and_single_threaded() -> None:
     """Give BLAS and OpenCV one thread unless OMP_NUM_THREADS says otherwise, and leave error reports to us."""
@@ -17,6 +19,18 @@ def quiet_and_single_threaded() -> None:
 
 
 def provide_numba_cache() -> None:
+    """Give the kernels a cache that heals itself, in a folder that can be written. Numba is not imported for it."""
+    _provide_cache_folder()
+    after_import("numba", _install_kernel_cache)
+
+
+def _install_kernel_cache() -> None:
+    from depth_people.runtime import kernel_cache
+
+    kernel_cache.install()
+
+
+def _provide_cache_folder() -> None:
     """Numba raises on import if it can write neither beside the code nor in the home: give it a private folder."""
     home_cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
     places = Path(__file__).with_name("__pycache__"), home_cache / "numba"
