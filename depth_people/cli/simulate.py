@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--scenes", type=int, default=10, help="how many cameras (default: 10)")
     parser.add_argument("--frames", type=int, default=24, help="frames of each (default: 24)")
-    sensors = ("kinect_v1", "kinect_v1_qvga", "kinect_v2", "stereo")
+    sensors = ("kinect_v1", "kinect_v1_qvga", "kinect_v2", "time_of_flight", "stereo")
     parser.add_argument("--sensor", choices=sensors, help="default: a mix")
     parser.add_argument("--assets", type=Path, help="a folder of further clothes, avatars and motion")
     parser.add_argument("--seed", type=int, default=0)

@@ -1,5 +1,6 @@
 """The people of a simulation: who they are, how they stand, and how they are drawn."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -8,8 +9,8 @@ import numpy as np
 
 from depth_people.simulation.bodies import Bodies
 from depth_people.simulation.bodies_avatars import Avatars
-from depth_people.simulation.figure import Figure
-from depth_people.simulation.mesh import Mesh
+from depth_people.simulation.figure import HAIR, SKIN, Figure
+from depth_people.simulation.mesh import Mesh, rotation
 from depth_people.simulation.population import draw_traits
 from depth_people.simulation.poses import MotionCapture, Pose, standing
 from depth_people.simulation.raster import Canvas
@@ -17,14 +18,27 @@ from depth_people.simulation.wardrobe import dress
 from depth_people.simulation.wardrobe_assets import Garments
 from rc_detector import BODY, HEAD
 
+_LYING_COSINE = 0.3  # of the angle between the hips' axis and the vertical
+_SEATED_SHARE = 0.74  # of the hips' standing height
+_STOCK = 700  # subjects
+_CHILD_SHARE = 0.14
+
 
 class Subject:
     """A dressed figure, with how much infrared each of its materials returns."""
 
     def __init__(self, figure: Figure, rng: np.random.Generator) -> None:
         self.figure = figure
-        dark = rng.random(4) < (0.0, 0.3, 0.06, 0.12)
-        self.reflectance = np.where(dark, rng.uniform(0.015, 0.12, 4), rng.uniform(0.3, 0.9, 4))
+        self.reflectance = _draw_reflectance(rng)
+        self._used = np.flatnonzero(np.bincount(figure.mesh.faces.ravel()))
+
+    def dyed(self, rng: np.random.Generator) -> "Subject":
+        """The same person in other materials. One in twelve has a head that returns next to nothing."""
+        other = copy(self)
+        other.reflectance = _draw_reflectance(rng)
+        if rng.random() < 1 / 12:
+            other.reflectance[[SKIN, HAIR]] = rng.uniform(0.002, 0.03)
+        return other
 
     @cached_property
     def head_vertices(self) -> np.ndarray:
@@ -33,14 +47,33 @@ class Subject:
         chin = figure.stature_m - np.interp(figure.stature_m, (1.0, 1.6, 1.9), (0.19, 0.23, 0.255))
         return (figure.mesh.vertices[:, 2] > chin) & (np.abs(figure.mesh.vertices[:, 0]) < 0.18)
 
-    @cached_property
-    def _used(self) -> np.ndarray:
-        return np.flatnonzero(np.bincount(self.figure.mesh.faces.ravel()))
+    def placed(self, pose: Pose, x: float, y: float, heading: float, lift_m: float = 0.0) -> Mesh:
+        """Posed with the lowest point `lift_m` above the floor at (x, y), facing `heading` radians from the x axis."""
+        return self._on_floor(pose, x, y, heading, lift_m)[0]
 
-    def placed(self, pose: Pose, x: float, y: float, heading: float) -> Mesh:
-        """Posed on the floor at (x, y), facing `heading` radians from the x axis."""
-        vertices = self.figure.posed(pose)[0]
-        return Mesh(vertices, self.figure.mesh.faces).moved((x, y, -vertices[self._used, 2].min()), heading + np.pi / 2)
+    def hands(self, pose: Pose, x: float, y: float, heading: float) -> np.ndarray:
+        """The wrists (2, 3) of the subject who is `placed` so."""
+        joints = self._on_floor(pose, x, y, heading, 0.0)[1]
+        return joints[[self.figure.names.index(name) for name in ("LeftHand", "RightHand")]]
+
+    def posture(self, pose: Pose, mesh: Mesh) -> str:
+        """Standing, seated or lying, for a placed mesh. Whoever has their hips well down counts as seated."""
+        if abs(pose["Hips"][2, 2]) < _LYING_COSINE:
+            return "lying"
+        hips_m = mesh.vertices[self._hip_vertices, 2].mean()
+        return "seated" if hips_m < _SEATED_SHARE * self.figure.joint("LeftUpLeg")[2] else "standing"
+
+    @cached_property
+    def _hip_vertices(self) -> np.ndarray:
+        rest = self.figure.mesh.vertices[self._used]
+        near = (np.abs(rest[:, 2] - self.figure.joint("LeftUpLeg")[2]) < 0.05) & (np.abs(rest[:, 0]) < 0.2)
+        return self._used[near]
+
+    def _on_floor(self, pose: Pose, x: float, y: float, heading: float, lift_m: float) -> tuple[Mesh, np.ndarray]:
+        vertices, joints = self.figure.posed(pose)
+        offset = x, y, lift_m - vertices[self._used, 2].min()
+        yaw = heading + np.pi / 2
+        return Mesh(vertices, self.figure.mesh.faces).moved(offset, yaw), joints @ rotation(z=yaw).T + offset
 
     def draw(self, canvas: Canvas, mesh: Mesh, instance: int) -> None:
         surfaces = np.array(
@@ -56,12 +89,19 @@ class Subject:
         return (head.min(axis=0) + head.max(axis=0)) / 2, mesh.vertices[used[first_in_band]]
 
 
+def _draw_reflectance(rng: np.random.Generator) -> np.ndarray:
+    """Of skin, hair, top and bottom."""
+    dark = rng.random(4) < (0.0, 0.3, 0.06, 0.12)
+    return np.where(dark, rng.uniform(0.015, 0.12, 4), rng.uniform(0.3, 0.9, 4))
+
+
 class Cast:
     """Draws people and poses from anny alone, or also from whichever parts an assets folder has."""
 
     def __init__(self, assets: Path | None) -> None:
         parts = {name: assets / name for name in ASSET_PARTS if assets and (assets / name).is_dir()}
         self._bodies = Bodies()
+        self._stock: dict[int, Subject] = {}
         self._garments = Garments(parts["makehuman_assets"]) if "makehuman_assets" in parts else None
         self._avatars = Avatars(parts["valid_avatars"]) if "valid_avatars" in parts else None
         self._motion = MotionCapture(parts["cmu_mocap"]) if "cmu_mocap" in parts else None
@@ -80,6 +120,13 @@ class Cast:
             "long_hair": "",
         }
         return Subject(replace(figure, facts=facts | figure.facts), rng)
+
+    def stock_subject(self, rng: np.random.Generator) -> Subject:
+        """One of a few hundred adults and children, each built once, in clothes of new materials."""
+        number = int(rng.integers(_STOCK))
+        if number not in self._stock:
+            self._stock[number] = self.subject(np.random.default_rng(number), child=number < _CHILD_SHARE * _STOCK)
+        return self._stock[number].dyed(rng)
 
     def upright_pose(self, rng: np.random.Generator, lean_rad: float) -> Pose:
         return self._motion.draw(rng, lean_rad) if self._motion and rng.random() < 0.5 else standing(rng)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from depth_people.simulation.mesh import Mesh, blob, box, crumpled, join, lathe, rod
+from depth_people.simulation.props import bed, stool, wheelchair
 
 CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 
@@ -73,8 +74,9 @@ def cabinet(rng: Generator) -> Mesh:
     return join([box(size), *on_top])
 
 
-def sofa(rng: Generator) -> Mesh:
-    width, height, soft = rng.uniform((0.7, 0.7, 0.25), (2.3, 1.05, 0.6))
+def sofa(rng: Generator, width: float | None = None) -> Mesh:
+    width = width or rng.uniform(0.7, 2.3)
+    height, soft = rng.uniform((0.7, 0.25), (1.05, 0.6))
     parts = [blob((width, 0.85, 0.45), (0, 0, 0.23), soft), blob((width, 0.3, height), (0, 0.35, height / 2), soft)]
     parts += [blob((0.24, 0.85, 0.62), (x * width / 2, 0, 0.31), soft) for x in (-1, 1)]
     parts += [blob((0.42, 0.18, 0.4), (rng.uniform(-0.4, 0.4) * width, 0.1, 0.62), 0.6) for _ in range(rng.integers(3))]
@@ -138,8 +140,32 @@ def pillar(rng: Generator) -> Mesh:
     return (box((width, width, 3)), lathe([width / 2] * 2, [0, 3]), partition)[rng.integers(3)]
 
 
+def low_heap(rng: Generator) -> Mesh:
+    """Bags, cushions, clothes or a rolled carpet on the floor."""
+    parts = []
+    for _ in range(rng.integers(1, 4)):
+        size = rng.uniform((0.2, 0.2, 0.08), (1.4, 0.6, 0.4))
+        lump = crumpled(blob(size, (0, 0, size[2] / 2), rng.uniform(0.3, 1)), rng.uniform(0, 0.04), 0.3, rng)
+        parts.append(lump.moved((*rng.normal(0, 0.3, 2), 0), rng.uniform(0, np.pi)))
+    return join(parts)
+
+
+def frame(rng: Generator) -> Mesh:
+    """A chain of tubes: a robot's arm, a bicycle, a ladder, a railing or exercise gear."""
+    parts, start = [], np.zeros(3)
+    radius = rng.uniform(0.015, 0.08)
+    for _ in range(rng.integers(3, 10)):
+        end = np.clip(start + rng.normal((0, 0, 0.15), (0.3, 0.15, 0.4)), (-0.8, -0.4, 0), (0.8, 0.4, 1.9))
+        parts.append(rod(start, end, radius))
+        if rng.random() < 0.3:
+            parts.append(blob(rng.uniform(0.08, 0.3, 3), end, rng.uniform(0.3, 1)))
+        start = end
+    return join(parts)
+
+
 PIECES: tuple[Callable[[Generator], Mesh], ...] = (
     *(chair, desk) * 4,
     *(cabinet, machine) * 2,
     *(shelves, sofa, plant, coat_stand, stand, heap, pillar, small_thing),
+    *(stool, wheelchair, bed, low_heap, frame, small_thing),
 )

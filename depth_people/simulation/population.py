@@ -59,7 +59,7 @@ def draw_traits(rng: np.random.Generator, child: bool = False) -> Traits:
     """One person. Both surveys are of heavy, fairly short populations, so most adults are made slimmer and taller."""
     gender = str(rng.choice(["female", "male"]))
     if child:  # NHANES: 1.06 m at four years, 1.55 m at twelve
-        age = rng.uniform(4, 12)
+        age = rng.uniform(2, 12)
         return Traits(gender, age, (1.06 + 0.062 * (age - 4)) * rng.normal(1, 0.05), rng.uniform(15, 21), {})
     stature_mean, stature_sd, bmi_mean, bmi_sd = _SURVEYS[gender][int(rng.random() < 0.25)]
     stature, bmi = rng.normal(stature_mean, stature_sd), np.exp(rng.normal(bmi_mean, bmi_sd))

@@ -39,41 +39,42 @@ def clavicles(pose: Pose) -> Pose:
 
 def walking(phase: float, swing: float = 1.0) -> Pose:
     """One moment of a gait; `phase` in radians. With `swing` 0 it is standing at ease."""
-    pose = _trunk(0.05 * swing, 0.0, 0.08 * swing * np.sin(phase))
+    pose = trunk(0.05 * swing, 0.0, 0.08 * swing * np.sin(phase))
     for side, sign in SIDES:
         step = phase + (sign < 0) * np.pi
         knee = 0.08 + swing * 0.95 * max(0.0, np.cos(step + 0.5)) ** 2
-        pose |= _leg(side, sign, swing * (0.12 + 0.36 * np.sin(step)), 0.03, knee)
-        pose |= _arm(side, sign, -0.28 * swing * np.sin(step) - 0.05, 0.16, 0.3 - 0.12 * swing * np.sin(step))
+        pose |= leg(side, sign, swing * (0.12 + 0.36 * np.sin(step)), 0.03, knee)
+        pose |= arm(side, sign, -0.28 * swing * np.sin(step) - 0.05, 0.16, 0.3 - 0.12 * swing * np.sin(step))
     return pose
 
 
-def standing(rng: np.random.Generator, gesture: float = 0.4) -> Pose:
-    """Upright, standing or walking; with probability `gesture` the arms are doing something."""
+def standing(rng: np.random.Generator, gesturing: float = 0.4) -> Pose:
+    """Upright, standing or walking; with probability `gesturing` the arms are doing something."""
     walks = rng.random() < 0.5
     pose = walking(rng.uniform(0, 2 * np.pi), rng.uniform(0.5, 1.15) * walks)
-    pose |= _trunk(*rng.normal((0.03, 0, 0), (0.06, 0.03, 0.1))) | _head(rng)
+    pose |= trunk(*rng.normal((0.03, 0, 0), (0.06, 0.03, 0.1))) | head(rng)
     for side, sign in SIDES if not walks else ():
-        pose |= _leg(side, sign, rng.normal(0.03, 0.06), rng.uniform(0, 0.13), abs(rng.normal(0, 0.12)))
-    return pose | _gesture(rng) if rng.random() < gesture else pose
+        pose |= leg(side, sign, rng.normal(0.03, 0.06), rng.uniform(0, 0.13), abs(rng.normal(0, 0.12)))
+    return pose | gesture(rng) if rng.random() < gesturing else pose
 
 
-def seated(rng: np.random.Generator) -> Pose:
-    pose = walking(0.0, 0.0) | _trunk(*rng.normal((0.15, 0, 0), (0.25, 0.08, 0.2))) | _head(rng)
+def holding_up(rng: np.random.Generator) -> Pose:
+    """Upright, with both hands in front, from the waist to the face."""
+    pose = standing(rng)
+    angles = rng.uniform((0.1, 0.05, 0.4, -0.2), (1.5, 0.45, 1.7, 0.4))
     for side, sign in SIDES:
-        pose |= _leg(side, sign, rng.normal(1.45, 0.1), rng.uniform(0, 0.1), rng.normal(1.45, 0.3))
-        pose |= _arm(side, sign, rng.uniform(0, 0.9), rng.uniform(0.1, 0.4), rng.uniform(0.6, 1.9), rng.uniform(0, 0.9))
+        pose |= arm(side, sign, *rng.normal(angles, 0.08))
     return pose
 
 
 def bending(rng: np.random.Generator) -> Pose:
     """Stooping or crouching, with the arms hanging or reaching."""
     lean, crouch = rng.uniform(0.5, 1.5), rng.choice([0.25, 0.7, 1.4]) * rng.uniform(0.5, 1.2)
-    pose = _trunk(lean, *rng.normal(0, (0.08, 0.15))) | {"Hips": rotation(0.4 * lean)}
-    pose |= {name: rotation(lean * rng.uniform(0.3, 1.1)) @ turn for name, turn in _head(rng).items()}
+    pose = trunk(lean, *rng.normal(0, (0.08, 0.15))) | {"Hips": rotation(0.4 * lean)}
+    pose |= {name: rotation(lean * rng.uniform(0.3, 1.1)) @ turn for name, turn in head(rng).items()}
     for side, sign in SIDES:
-        pose |= _leg(side, sign, crouch + rng.normal(0.1, 0.1), rng.uniform(0, 0.2), 1.5 * crouch)
-        pose |= _arm(side, sign, *rng.uniform((-0.4, 0.0, 0.1), (0.9, 0.3, 1.0)))
+        pose |= leg(side, sign, crouch + rng.normal(0.1, 0.1), rng.uniform(0, 0.2), 1.5 * crouch)
+        pose |= arm(side, sign, *rng.uniform((-0.4, 0.0, 0.1), (0.9, 0.3, 1.0)))
     return pose
 
 
@@ -86,7 +87,7 @@ def reaching(rng: np.random.Generator) -> Pose:
     return pose
 
 
-def _gesture(rng: np.random.Generator) -> Pose:
+def gesture(rng: np.random.Generator) -> Pose:
     """One arm or both: holding something, folded, on the hips, out sideways, hands up, or anywhere."""
     kinds = (
         (0.1, 0.15, 1.5, 0.4),
@@ -99,21 +100,21 @@ def _gesture(rng: np.random.Generator) -> Pose:
     angles = np.array(kinds[rng.integers(len(kinds))]) if rng.random() < 0.75 else anywhere
     pose: Pose = {}
     for side, sign in (SIDES, SIDES, SIDES[:1], SIDES[1:])[rng.integers(4)]:
-        pose |= _arm(side, sign, *rng.normal(angles, 0.14))
+        pose |= arm(side, sign, *rng.normal(angles, 0.14))
     return pose
 
 
-def _trunk(lean: float, sideways: float, twist: float) -> Pose:
+def trunk(lean: float, sideways: float, twist: float) -> Pose:
     shares = {"Hips": 0.0, "LowerBack": 0.5, "Spine": 0.8, "Spine1": 1.0}
     return {name: rotation(lean * share, sideways * share, twist * share) for name, share in shares.items()}
 
 
-def _head(rng: np.random.Generator) -> Pose:
+def head(rng: np.random.Generator) -> Pose:
     angles = rng.normal((0.12, 0, 0), (0.2, 0.08, 0.35))
     return {"Neck": rotation(*angles * 0.6), "Head": rotation(*angles)}
 
 
-def _leg(side: str, sign: int, forward: float, outward: float, knee: float) -> Pose:
+def leg(side: str, sign: int, forward: float, outward: float, knee: float) -> Pose:
     shin = knee - forward
     return {
         f"{side}UpLeg": rotation(-forward, -sign * outward),
@@ -122,7 +123,7 @@ def _leg(side: str, sign: int, forward: float, outward: float, knee: float) -> P
     }
 
 
-def _arm(side: str, sign: int, forward: float, outward: float, elbow: float, inward: float = 0.2) -> Pose:
+def arm(side: str, sign: int, forward: float, outward: float, elbow: float, inward: float = 0.2) -> Pose:
     upper = rotation(-forward) @ rotation(-inward, sign * (np.pi / 2 - outward)) @ rotation(2 * inward)
     return {f"{side}Arm": upper, f"{side}ForeArm": upper @ rotation(z=-sign * elbow)}
 
@@ -142,8 +143,8 @@ class MotionCapture:
             clip = self.clips[rng.integers(len(self.clips))]
             pose = dict(zip(self._JOINTS, clip[rng.integers(len(clip))], strict=True))
             if pose["Spine1"][2, 2] > np.cos(lean_rad) and max(pose[f"{s}UpLeg"][2, 2] for s, _ in SIDES) > 0.85:
-                head = {name: pose["Spine1"] @ turn for name, turn in _head(rng).items()}
-                return pose | head
+                turned_head = {name: pose["Spine1"] @ turn for name, turn in head(rng).items()}
+                return pose | turned_head
 
     def _read(self, file: Path) -> np.ndarray:
         """Turns (frames, joints, 3, 3) from our rest pose, with the heading of the hips taken out."""

@@ -1,5 +1,6 @@
 """A random room round a camera that stands at the origin and looks along x."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -7,27 +8,35 @@ import numpy as np
 from depth_people.simulation.furniture import PIECES, small_thing
 from depth_people.simulation.mesh import Mesh, box, crumpled, loft, rotation
 from depth_people.simulation.raster import Canvas
+from depth_people.simulation.rigs import spot_in_view
+from depth_people.simulation.shot import Rig
 
-_STOCK = 3000  # pieces of furniture, each built once in a process and then stretched and turned
+_STOCK = 150  # pieces of each kind, built once in a process and then stretched and turned
+_CLEARANCE_M = 0.12
+
+
+def stock_piece(kind: Callable[[np.random.Generator], Mesh], rng: np.random.Generator) -> Mesh:
+    return _piece(kind, int(rng.integers(_STOCK)))
 
 
 @cache
-def _piece(number: int) -> Mesh:
-    return PIECES[number % len(PIECES)](np.random.default_rng(number))
+def _piece(kind: Callable[[np.random.Generator], Mesh], number: int) -> Mesh:
+    return kind(np.random.default_rng(number))
 
 
 class Room:
     """Walls with doors and fittings, a floor, a ceiling, and furniture that keeps clear of the given spots."""
 
-    def __init__(self, rng: np.random.Generator, least_size_m: float = 0.0) -> None:
+    def __init__(self, rng: np.random.Generator, least_size_m: float = 0.0, least_height_m: float = 0.0) -> None:
         self._rng = rng
         narrow = rng.random() < 0.12
         self._yaw = rng.normal(0, 0.2 if narrow else 0.5)
         right, left = rng.uniform(0.6, 1.3, 2) if narrow else rng.uniform(1.3, 6, 2)
+        length = rng.triangular(1.3, 6, 12) if rng.random() < 0.75 else rng.uniform(9, 16)  # a room, or a hall
         self._low = -np.maximum((3, right), (0, least_size_m / 2))
-        self._high = np.maximum((rng.triangular(1.3, 6, 12), left), (least_size_m, least_size_m / 2))
+        self._high = np.maximum((length, left), (least_size_m, least_size_m / 2))
         self.meshes: list[tuple[Mesh, float]] = []
-        self._build_shell(rng.uniform(2.6, 4))
+        self._build_shell(max(rng.uniform(2.4, 4), least_height_m))
 
     def holds(self, x: float, y: float, margin: float = 0.25) -> bool:
         spot = (rotation(z=-self._yaw) @ (x, y, 0))[:2]
@@ -39,24 +48,41 @@ class Room:
         self.meshes.append((mesh, np.exp(self._rng.uniform(-5, -2)) if dark else self._rng.uniform(0.15, 0.9)))
 
     def furnish(self, count: int, half_view: float, keep_clear: np.ndarray) -> None:
-        """Try `count` pieces in view, many against a wall. `keep_clear` is (n, 2) positions of people."""
-        rng = self._rng
+        """Try `count` pieces within this angle of the x axis. `keep_clear` is (n, 2) positions of people."""
         for _ in range(count):
-            piece = _piece(int(rng.integers(_STOCK)))
-            bearing, distance = rng.uniform(-1.2, 1.2) * half_view, rng.triangular(0.8, 2.8, 9)
-            distance += 9 * (rng.random() < 0.3)
-            ray = np.array([np.cos(bearing), np.sin(bearing)])
-            along = (rotation(z=-self._yaw) @ (*ray, 0))[:2]
-            wall = (np.where(along > 0, self._high, self._low) / along).min()
-            spot = ray * min(distance, wall - rng.uniform(0.15, 0.5))
-            yaw = self._yaw + rng.integers(4) * np.pi / 2 if rng.random() < 0.6 else rng.uniform(0, 2 * np.pi)
-            placed = Mesh(piece.vertices * rng.uniform(0.85, 1.15, 3), piece.faces).moved((*spot, 0), yaw)
-            low, high = placed.vertices[:, :2].min(axis=0) - 0.12, placed.vertices[:, :2].max(axis=0) + 0.12
-            occupied = np.r_[keep_clear, [(0, 0)]]
-            if not ((occupied > low) & (occupied < high)).all(axis=1).any():
-                self.add(placed)
-                if 0.6 < placed.vertices[:, 2].max() < 1.0 or (high - low).prod() > 1.2:
-                    self._litter(low + 0.25, high - 0.25)
+            bearing = self._rng.uniform(-1.2, 1.2) * half_view
+            self._try_piece(self._draw_distance() * np.array([np.cos(bearing), np.sin(bearing)]), keep_clear)
+
+    def furnish_view(self, count: int, rig: Rig, keep_clear: np.ndarray) -> None:
+        """The same for any mounting: the pieces go where the camera sees them."""
+        for _ in range(count):
+            spot = spot_in_view(rig, self._draw_distance(), self._rng, tallest_m=1.2)
+            if spot is not None:
+                self._try_piece(spot, keep_clear)
+
+    def _draw_distance(self) -> float:
+        """Many are beyond the wall, and will stand against it."""
+        if self._rng.random() < 0.03:
+            return self._rng.uniform(0.5, 1.5)
+        return self._rng.triangular(1.2, 3.2, 9) + 9 * (self._rng.random() < 0.25)
+
+    def _try_piece(self, spot: np.ndarray, keep_clear: np.ndarray) -> None:
+        rng = self._rng
+        piece = stock_piece(PIECES[rng.integers(len(PIECES))], rng)
+        distance = np.hypot(*spot)
+        along = (rotation(z=-self._yaw) @ (*spot, 0))[:2] / distance
+        to_wall = (np.where(along > 0, self._high, self._low) / along).min()
+        spot = spot * min(1, (to_wall - rng.uniform(0.15, 0.5)) / distance)
+        yaw = self._yaw + rng.integers(4) * np.pi / 2 if rng.random() < 0.6 else rng.uniform(0, 2 * np.pi)
+        placed = Mesh(piece.vertices * rng.uniform(0.85, 1.15, 3), piece.faces).moved((*spot, 0), yaw)
+        x, y, z = np.ascontiguousarray(placed.vertices.T)
+        low = np.array([x.min(), y.min()]) - _CLEARANCE_M
+        high = np.array([x.max(), y.max()]) + _CLEARANCE_M
+        covers_camera = (low < 0).all() and (high > 0).all()
+        if not (covers_camera or ((keep_clear > low) & (keep_clear < high)).all(axis=1).any()):
+            self.add(placed)
+            if 0.6 < z.max() < 1.0:
+                self._litter(low + 0.25, high - 0.25)
 
     def draw(self, canvas: Canvas) -> None:
         for mesh, reflectance in self.meshes:
@@ -66,14 +92,21 @@ class Room:
         """Screens, boxes and bags at desk height, each of its own material."""
         rng = self._rng
         for _ in range(rng.integers(3)):
-            thing = _piece(int(rng.integers(_STOCK // len(PIECES))) * len(PIECES) + PIECES.index(small_thing))
+            thing = stock_piece(small_thing, rng)
             self.add(thing.moved((*(low + rng.random(2) * (high - low)), rng.uniform(0.7, 0.85)), rng.uniform(0, 6.3)))
 
     def _build_shell(self, height: float) -> None:
         rng, (x0, y0), (x1, y1) = self._rng, self._low, self._high
         for level in (-0.1, height):
             slab = box((x1 - x0, y1 - y0, 0.1), ((x0 + x1) / 2, (y0 + y1) / 2, level))
-            self.meshes.append((slab.moved(yaw=self._yaw), np.exp(rng.uniform(-2, 0))))
+            is_glossy = rng.random() < 0.2  # then it returns nothing unless seen from above
+            self.meshes.append(
+                (slab.moved(yaw=self._yaw), np.exp(rng.uniform(-6, -3) if is_glossy else rng.uniform(-2, 0)))
+            )
+        for _ in range(rng.integers(10) * (rng.random() < 0.3)):  # beams, ducts and lamps
+            size = rng.permutation([rng.uniform(0.1, 0.6), rng.uniform(0.3, 5)])
+            drop = rng.uniform(0.1, 0.5)
+            self.add(box((*size, drop), (rng.uniform(1, x1), rng.uniform(y0, y1), height - drop)).moved(yaw=self._yaw))
         for start, length, yaw in (((x0, y1), x1 - x0, 0), ((x1, y1), y1 - y0, -np.pi / 2), ((x1, y0), x1 - x0, np.pi)):
             wall = box((length, 0.1, height), (length / 2, 0.05, 0))
             self.meshes.append((wall.moved((*start, 0), yaw).moved(yaw=self._yaw), rng.uniform(0.3, 0.9)))
@@ -92,5 +125,5 @@ class Room:
             x, z = np.meshgrid(np.linspace(0, rng.uniform(0.4, 1.5), 40), np.linspace(rng.uniform(0, 1), 2.4, 3))
             return crumpled(loft(np.dstack([x, 0.04 * np.sin(x * rng.uniform(20, 50)) - 0.1, z])), 0.01, 0.5, rng)
         if kind == 3:
-            return small_thing(rng).moved((0, -rng.uniform(0.1, 1), rng.uniform(1.2, height - 0.3)))
+            return stock_piece(small_thing, rng).moved((0, -rng.uniform(0.1, 1), rng.uniform(1.2, height - 0.3)))
         return box(rng.uniform((0.3, 0.04, 0.3), (2, 0.6 if kind == 4 else 0.1, 1.3)), (0, 0, rng.uniform(0.1, 1.8)))

@@ -12,7 +12,8 @@ SENSORS = {
     "kinect_v1": (640, 480, 520, 590),
     "kinect_v1_qvga": (320, 240, 260, 295),
     "kinect_v2": (512, 424, 360, 370),
-    "stereo": (424, 240, 215, 310),
+    "stereo": (424, 240, 148, 330),  # 110 to 65 degrees across
+    "time_of_flight": (320, 264, 205, 290),
 }
 DISPARITY_STEP = 2.87e-3  # of Kinect v1's inverse depth, per metre; the same on every unit measured
 BASELINE_M = 0.075
@@ -36,13 +37,17 @@ def sense(
     window = np.s_[max(top - 8, 0) : top + height + 8, max(left - 8, 0) : left + width + 8]
     view = canvas.inverse_depth[window], canvas.surface[window]
     reflectance, focal = np.array(canvas.reflectance, np.float32), canvas.camera.fx
-    if sensor == "kinect_v2":
+    if sensor in ("kinect_v2", "time_of_flight"):
         rows, columns = np.ogrid[: canvas.camera.height, : canvas.camera.width]
         off_axis = np.square(np.hypot(columns - canvas.camera.cx, rows - canvas.camera.cy)[window] / focal, dtype="f4")
         inverse, seen, valid = _time_of_flight(*view, reflectance, focal, off_axis, unit, rng)
     else:
         inverse, seen, valid = _triangulation(*view, reflectance, focal, sensor == "stereo", unit, rng)
-    valid &= (seen > 0) & (inverse < 1 / 0.45) & (inverse > 1 / unit.choice([4.5, 8, 10], p=[0.1, 0.4, 0.5]))
+    valid &= (
+        (seen > 0)
+        & (inverse < 1 / (0.25 if sensor == "stereo" else 0.4))
+        & (inverse > 1 / unit.choice([4.5, 8, 10], p=[0.05, 0.3, 0.65]))
+    )
     depth_mm[window] = valid * (1000 / np.maximum(inverse, 0.05) + 0.5)
     surface[window] = seen * valid
     if sensor.startswith("kinect_v1") and unit.random() < 0.5:  # registration to colour leaves a blind border
@@ -77,10 +82,22 @@ def _triangulation(
         baseline = unit.uniform(0.15, 1.0) * BASELINE_M * (0.3 if turns % 2 or stereo else 1)
         valid &= np.rot90(_lit(np.ascontiguousarray(np.rot90(inverse, turns)), baseline * focal), -turns)
     if stereo:
-        inverse = cv2.GaussianBlur(inverse, (0, 0), unit.uniform(1, 6) * block)
-        return inverse + unit.uniform(0.001, 0.007) * _noise(shape, unit.uniform(12, 30) * block, rng), surface, valid
+        return _smeared(inverse, block, unit, rng), surface, valid
     inverse = inverse + DISPARITY_STEP * unit.uniform(0.3, 0.6) * _noise(shape, 4 * block, rng)
     return np.rint(inverse / DISPARITY_STEP) * DISPARITY_STEP, surface, valid
+
+
+def _smeared(inverse: np.ndarray, block: float, unit: np.random.Generator, rng: np.random.Generator) -> np.ndarray:
+    """What semi-global matching adds: webs across small steps, waves of two sizes, and blots of false matches."""
+    shape = inverse.shape
+    blurred = cv2.GaussianBlur(inverse, (0, 0), unit.uniform(1, 9) * block)
+    is_small_step = np.abs(blurred - inverse) < unit.uniform(0.01, 0.12)
+    inverse = np.where(is_small_step, blurred, inverse)
+    roughness = np.exp(unit.uniform(np.log(0.001), np.log(0.011)))
+    inverse += roughness * _noise(shape, unit.uniform(12, 35) * block, rng)
+    inverse += roughness * unit.uniform(0.1, 0.6) * _noise(shape, unit.uniform(4, 10) * block, rng)
+    is_false = _noise(shape, 14 * block, rng) > unit.uniform(2, 4.5)
+    return np.where(is_false, inverse + 0.06 * _noise(shape, 40 * block, rng), inverse)
 
 
 def _time_of_flight(

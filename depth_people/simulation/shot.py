@@ -1,18 +1,23 @@
 """One simulated frame: people and a room, drawn, sensed and labelled."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from depth_people.geometry.camera import Camera
 from depth_people.geometry.floor import Floor
+from depth_people.geometry.rigid import rotate_vectors
 from depth_people.simulation.cast import Subject
+from depth_people.simulation.mesh import Mesh
 from depth_people.simulation.poses import Pose
-from depth_people.simulation.raster import Canvas
-from depth_people.simulation.rooms import Room
+from depth_people.simulation.raster import NEAR_M, Canvas
 from depth_people.simulation.sensors import sense
 from rc_detector import HEAD
+
+_FEWEST_PIXELS = 10
+_HEAD_RADIUS_M = 0.1
+_VISIBLE_HEAD_SHARE = 0.25
 
 
 class Rig(NamedTuple):
@@ -26,6 +31,12 @@ class Rig(NamedTuple):
         return float(np.arctan(self.camera.cx / self.camera.fx))
 
 
+class Scenery(Protocol):
+    """Whatever surrounds the people."""
+
+    def draw(self, canvas: Canvas) -> None: ...
+
+
 class Actor(NamedTuple):
     """A subject on the floor of the level frame."""
 
@@ -34,7 +45,7 @@ class Actor(NamedTuple):
     x: float
     y: float
     heading: float
-    seated: bool = False
+    lift_m: float = 0.0  # of whoever lies on a bed
 
 
 @dataclass(frozen=True)
@@ -46,10 +57,12 @@ class Shot:
     subjects: list[dict[str, Any]]  # the rows of subjects.csv
 
 
-def shoot(rig: Rig, room: Room | None, actors: list[Actor], rng: np.random.Generator, unit: int | None = None) -> Shot:
+def shoot(
+    rig: Rig, room: Scenery | None, actors: list[Actor], rng: np.random.Generator, unit: int | None = None
+) -> Shot:
     """Frames that share a `unit` come from one device; without one, each is from another."""
     canvas = Canvas(rig.camera, rig.floor)
-    meshes = [actor.subject.placed(actor.pose, actor.x, actor.y, actor.heading) for actor in actors]
+    meshes = [actor.subject.placed(actor.pose, actor.x, actor.y, actor.heading, actor.lift_m) for actor in actors]
     for instance, (actor, mesh) in enumerate(zip(actors, meshes, strict=True), 1):
         actor.subject.draw(canvas, mesh, instance)
     if room:
@@ -58,39 +71,63 @@ def shoot(rig: Rig, room: Room | None, actors: list[Actor], rng: np.random.Gener
     mask, instances = (np.array(table, np.uint8).take(surface) for table in (canvas.part, canvas.instance))
     shot = Shot(depth_mm, mask, instances, [], [])
     for instance, (actor, mesh) in enumerate(zip(actors, meshes, strict=True), 1):
-        head, outline = map(canvas.to_optical, actor.subject.landmarks(mesh))
-        _label(shot, rig.camera, instance, actor, head, outline)
+        _label(shot, canvas, instance, actor, mesh)
     return shot
 
 
-def _label(shot: Shot, camera: Camera, instance: int, actor: Actor, head: np.ndarray, outline: np.ndarray) -> None:
+def _label(shot: Shot, canvas: Canvas, instance: int, actor: Actor, mesh: Mesh) -> None:
     """Add a person who shows at all. `hard` has the meaning that it has for real scenes."""
     pixels = np.flatnonzero(shot.instances == instance)
-    if len(pixels) < 10:
+    if len(pixels) < _FEWEST_PIXELS:
         return
-    of_head = pixels[shot.mask.ravel()[pixels] == HEAD]
-    head_px = camera.project(np.r_[head[:2], max(head[2], 0.1)])
-    rows, columns = np.divmod(of_head if len(of_head) else pixels, camera.width)
+    camera = canvas.camera
+    level_head, level_outline = actor.subject.landmarks(mesh)
+    head = canvas.to_optical(level_head)
+    head_depth_m = max(head[2], NEAR_M)
+    head_px = camera.project([head[0], head[1], head_depth_m])
+    head_radius_px = _HEAD_RADIUS_M * camera.fx / head_depth_m
+    head_pixels = pixels[shot.mask.ravel()[pixels] == HEAD]
+    head_share = len(head_pixels) / (np.pi * head_radius_px**2)
+
+    rows, columns = np.divmod(head_pixels if len(head_pixels) else pixels, camera.width)
     nearest = np.argmin(np.hypot(columns - head_px[0], rows - head_px[1]))
     u, v = int(columns[nearest]), int(rows[nearest])
-    radius = 0.1 * camera.fx / max(head[2], 0.1)
-    head_share = len(of_head) / (np.pi * radius**2)
-    size = (camera.width, camera.height)
-    cut = bool((head_px < radius).any() or (head_px > np.subtract(size, radius)).any())
-    outline_px = np.rint(camera.project(outline[outline[:, 2] > 0.1])).astype(int)
-    inside = outline_px[((outline_px >= 0) & (outline_px < size)).all(axis=1)]
-    visible = float(np.mean(shot.instances[inside[:, 1], inside[:, 0]] == instance)) if len(inside) else 0.0
-    hard = actor.seated or cut or head_share < 0.4 or visible < 0.4 or not 800 <= shot.depth_mm[v, u] <= 5000
+    to_edges = np.r_[head_px, camera.width - head_px[0], camera.height - head_px[1]]
+    visible = _visible_share(shot, camera, instance, canvas.to_optical(level_outline))
+    posture = actor.subject.posture(actor.pose, mesh)
+    is_clear = to_edges.min() > head_radius_px and head_share >= 0.4 and visible >= 0.4
+    centre = (level_outline.min(axis=0) + level_outline.max(axis=0)) / 2
+    facing = rotate_vectors(canvas.optical_from_level, (np.cos(actor.heading), np.sin(actor.heading), 0))
+    yaw_deg = int(np.degrees(actor.heading - np.arctan2(actor.y, actor.x) - np.pi) % 360)
     shot.people.append(
         {
             "head": [u, v],
-            "hard": bool(hard),
+            "hard": not (is_clear and posture == "standing" and 800 <= shot.depth_mm[v, u] <= 5000),
             "instance": instance,
             "head_m": head.round(3).tolist(),
             "head_share": round(head_share, 2),
+            "head_visible": bool(head_share > _VISIBLE_HEAD_SHARE and to_edges.min() > 0),
+            "position": canvas.to_optical(centre).round(3).tolist(),
+            "posture": posture,
+            "facing": facing.round(3).tolist(),
+            "yaw_deg": yaw_deg,
+            "stature_m": round(actor.subject.figure.stature_m, 3),
         }
     )
-    yaw_deg = np.degrees(actor.heading - np.arctan2(actor.y, actor.x) - np.pi) % 360
-    view = {"yaw_deg": int(yaw_deg), "distance_m": round(np.hypot(actor.x, actor.y), 2), "visible": round(visible, 2)}
-    posture = "seated" if actor.seated else "upright"
-    shot.subjects.append({"instance": instance, **actor.subject.figure.facts, "group": posture, **view})
+    shot.subjects.append(
+        {
+            "instance": instance,
+            **actor.subject.figure.facts,
+            "group": "upright" if posture == "standing" else posture,
+            "yaw_deg": yaw_deg,
+            "distance_m": round(np.hypot(actor.x, actor.y), 2),
+            "visible": round(visible, 2),
+        }
+    )
+
+
+def _visible_share(shot: Shot, camera: Camera, instance: int, outline: np.ndarray) -> float:
+    """Of the person's surface that is inside the image, the share that nothing else hides."""
+    pixels = np.rint(camera.project(outline[outline[:, 2] > NEAR_M])).astype(int)
+    columns, rows = pixels[((pixels >= 0) & (pixels < (camera.width, camera.height))).all(axis=1)].T
+    return float(np.mean(shot.instances[rows, columns] == instance)) if len(rows) else 0.0
