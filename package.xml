@@ -23,6 +23,7 @@
 
   <!-- Ubuntu 24.04 has no python3-numba: see docs/install.md. -->
   <exec_depend condition="$ROS_DISTRO != jazzy and $ROS_DISTRO != kilted">python3-numba</exec_depend>
+  <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
@@ -31,7 +32,6 @@
 
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-joblib</test_depend>
-  <test_depend>python3-matplotlib</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-sklearn</test_depend>
   <test_depend>rosgraph_msgs</test_depend>

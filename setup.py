@@ -8,7 +8,7 @@ from setuptools import find_packages, setup
 NAME = "depth_people"
 MANIFEST = ElementTree.parse("package.xml")
 PACKAGES = [NAME, "rc_detector", "tessellation_gender"]
-LEARNING = ["joblib", "matplotlib", "scikit-learn"]
+LEARNING = ["joblib", "scikit-learn"]
 
 
 def shared(folder: str, pattern: str) -> tuple[str, list[str]]:
@@ -31,6 +31,13 @@ setup(
         shared("config/sensors", "*.yaml"),
     ],
     install_requires=[
+        "av>=15",
+        "isal",
+        "lz4",
+        "matplotlib",
+        "mcap>=1.2",
+        "msgspec>=0.19",
+        "natsort>=8",
         "numba>=0.55",
         "numpy>=1.21",
         "opencv-python-headless>=4.5.4",
@@ -41,6 +48,7 @@ setup(
         "tqdm",
         "trimesh>=4.5",
         "trimesh<4.9; python_version < '3.11'",  # newer ones fail to import on Humble's NumPy
+        "zstandard",
     ],
     extras_require={
         "simulation": ["anny==0.6.2", "joblib", "torch"],

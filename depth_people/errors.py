@@ -22,7 +22,7 @@ def parsing(what: str) -> Iterator[None]:
     """Turn whatever a library raises on damaged data into an InputError. Parsers don't keep to one type."""
     try:
         yield
-    except (FileNotFoundError, PermissionError):
+    except (FileNotFoundError, PermissionError, ImportError):
         raise
     except Exception as error:
         cause = " ".join(str(error).split())[:200] or type(error).__name__
