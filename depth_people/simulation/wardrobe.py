@@ -18,8 +18,11 @@ from depth_people.simulation.wardrobe_extras import with_extras
 _LONG_HAIR = {"female": 0.62, "male": 0.1}
 _SKIRT = {"female": 0.2, "male": 0.04}
 _TIGHT_OUTFIT = {"female": 0.5, "male": 0.15}
-_EASES_M = (0.003, 0.008, 0.016, 0.028)  # from fitted to a winter coat
-_EASE_SHARES = {"female": (0.4, 0.33, 0.17, 0.1), "male": (0.14, 0.36, 0.33, 0.17)}
+_BEARD = {"female": 0.0, "male": 0.2}
+_EASES_M = (0.003, 0.008, 0.016, 0.028, 0.042)  # from fitted to a padded parka
+_EASE_SHARES = {"female": (0.38, 0.32, 0.17, 0.09, 0.04), "male": (0.15, 0.33, 0.29, 0.16, 0.07)}
+_HAIR_VOLUME_M = {"female": 0.012, "male": 0.008}  # on average, over the skull
+_TAILORED = 0.2  # of the tops that are not fitted
 
 
 def dress(body: Figure, gender: str, garments: Garments | None, rng: np.random.Generator) -> Figure:
@@ -36,7 +39,9 @@ def dress(body: Figure, gender: str, garments: Garments | None, rng: np.random.G
     if garments and rng.random() < 0.5:
         figure = garments.put_on(figure, "long_hair" if long_hair else "short_hair", rng)
     else:
-        figure = _hair(figure, head, trunk, long_hair, rng)
+        figure = _hair(figure, head, trunk, long_hair, _HAIR_VOLUME_M[gender], rng)
+    if rng.random() < _BEARD[gender]:
+        figure = figure.wearing(_beard(body.mesh.vertices[head], rng), HAIR, head)
     return replace(with_extras(figure, head, trunk, rng), facts={"long_hair": "yes" if long_hair else "no"})
 
 
@@ -67,6 +72,8 @@ def _clothes(body: Figure, trunk: np.ndarray, gender: str, rng: np.random.Genera
     feet = body.share("Foot", "Toe")
     thickness = legs * trousers + feet * 0.012 + np.clip(1 - legs - feet - bare, 0, 1) * (0.002 + 0.85 * ease)
     thickness += np.clip(body.share("Arm") - bare, 0, 1) * rng.uniform(0, 0.6) * min(ease, 0.016)  # sleeves hang looser
+    if ease > _EASES_M[0] and rng.random() < _TAILORED:
+        thickness += rng.uniform(0.004, 0.014) * _shoulder_pads(body)
     thickness *= 1 + 0.35 * waves(vertices, 0.11, rng)
     lower = (legs + feet)[body.mesh.faces[:, 0]] > 0.5
     material = np.where(lower, BOTTOM, np.where(bare[body.mesh.faces[:, 0]] > 0.5, body.material, TOP))
@@ -87,12 +94,29 @@ def _clothes(body: Figure, trunk: np.ndarray, gender: str, rng: np.random.Genera
     return figure
 
 
-def _hair(figure: Figure, head: np.ndarray, trunk: np.ndarray, long: bool, rng: np.random.Generator) -> Figure:
+def _shoulder_pads(body: Figure) -> np.ndarray:
+    """For each vertex, from 1 on the points of the shoulders to 0 a hand's breadth from them."""
+    shoulder = body.joint("LeftArm") + np.array([0, 0, 0.04])
+    on_the_left = np.c_[np.abs(body.mesh.vertices[:, 0]), body.mesh.vertices[:, 1:]]
+    return np.clip(1.3 - np.linalg.norm(on_the_left - shoulder, axis=1) / 0.08, 0, 1)
+
+
+def _beard(head: np.ndarray, rng: np.random.Generator) -> Mesh:
+    """Round the chin of a head with these vertices."""
+    face = head[head[:, 1] < head[:, 1].min() + 0.05]
+    chin = face[face[:, 2].argmin()]
+    length = rng.uniform(0.06, 0.11)
+    return blob((0.12, 0.11, length), (0, chin[1] + 0.02, chin[2] + 0.045 - length / 2))
+
+
+def _hair(
+    figure: Figure, head: np.ndarray, trunk: np.ndarray, long: bool, mean_volume_m: float, rng: np.random.Generator
+) -> Figure:
     """A cap of hair; if long, also loose lengths, a tail or a bun."""
     skull, top = figure.mesh.vertices[head], figure.stature_m
     crown = skull[skull[:, 2] > top - 0.09]
     centre = np.r_[(crown.min(axis=0) + crown.max(axis=0))[:2] / 2, top - 0.085]
-    volume = min(rng.exponential(0.008) + 0.003, 0.04)
+    volume = min(rng.exponential(mean_volume_m) + 0.003, 0.05)
     size = np.r_[np.ptp(crown, axis=0)[:2], 0.17] + 2 * volume
     pieces = [blob(size, centre + np.array([0, 0.006, 0]), 0.9)]
     style = rng.choice(["loose", "tail", "bun"], p=[0.6, 0.25, 0.15]) if long else "short"
