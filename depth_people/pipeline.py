@@ -3,8 +3,8 @@
 import numpy as np
 
 from depth_people.detection.bodies import Body
-from depth_people.detection.detect import detect
-from depth_people.detection.floor_finder import FloorFinder
+from depth_people.detection.detect import Detections, detect
+from depth_people.detection.floor_keeper import FloorKeeper
 from depth_people.detection.segmented import Segmented, segment
 from depth_people.geometry.camera import Camera
 from depth_people.geometry.floor import Floor
@@ -24,13 +24,13 @@ class Pipeline:
     """Finds and follows the people that one camera sees. Use one pipeline for each camera and thread."""
 
     def __init__(self, camera: Camera, settings: Settings | None = None, floor: Floor | None = None) -> None:
-        """Without a `floor`, it is estimated from the depth. Assigning `camera` later keeps the tracks."""
+        """A `floor` holds unless the depth clearly shows another. Assigning `camera` later keeps the tracks."""
         self.camera = camera
         self.floor = floor
         self._settings = settings or Settings()
         self._models = Models.named_by(self._settings)
         self._clock = Clock()
-        self._floor_finder = FloorFinder()
+        self._floors = FloorKeeper()
         self._tracker = Tracker()
         self._has_pose = False
 
@@ -51,13 +51,21 @@ class Pipeline:
         segmented = depth_mm if isinstance(depth_mm, Segmented) else self.segment(depth_mm)
         elapsed_s = self._advance_clock(stamp)
 
-        floor = floor or self.floor or self._floor_finder.update(segmented.grid, segmented.camera, elapsed_s)
-        detections = detect(segmented, floor, self._models.verifier, self._settings)
+        floor = self._floors.update(segmented, floor or self.floor, elapsed_s)
+        floor, detections = self._detect(segmented, floor)
         tracks = self._track(detections.bodies, pose, elapsed_s)
         verdicts = judge_gender(segmented, floor, detections, tracks, self._models.classifier, elapsed_s)
 
         people = [self._person(*found, floor, pose) for found in zip(detections.bodies, tracks, verdicts, strict=True)]
-        return Result(stamp, people, floor, detections.mask, detections.instances, self._classes)
+        return Result(
+            stamp,
+            people,
+            floor,
+            detections.mask,
+            detections.instances,
+            self._classes,
+            floor_warning=self._floors.warning,
+        )
 
     def segment(self, depth_mm: np.ndarray) -> Segmented:
         """The half of `process` that remembers nothing, so that another thread can do it ahead."""
@@ -79,12 +87,12 @@ class Pipeline:
 
     def reset(self) -> None:
         """Forget the floor and every person. New people still get new ids."""
-        self._floor_finder.reset()
+        self._floors.reset()
         self._tracker.tracks.clear()
 
     def turn(self, new_from_old: np.ndarray) -> None:
         """The images are turned from now on, by this rotation (4, 4) of the optical frame. The tracks are kept."""
-        self._floor_finder.reset()
+        self._floors.reset()
         if not self._has_pose:
             self._tracker.move(new_from_old)
 
@@ -105,6 +113,13 @@ class Pipeline:
             self.reset()
             return 0.0
         return elapsed_s
+
+    def _detect(self, segmented: Segmented, floor: Floor | None) -> tuple[Floor | None, Detections]:
+        """If the people's feet give the first floor, the people are measured again on it."""
+        detections = detect(segmented, floor, self._models.verifier, self._settings)
+        if self._floors.learn_from_feet(segmented, detections.bodies):
+            return self._detect(segmented, self._floors.floor)
+        return floor, detections
 
     def _track(self, bodies: list[Body], pose: np.ndarray, elapsed_s: float) -> list[Track]:
         heads = np.array([body.head for body in bodies]).reshape(-1, 3)

@@ -44,3 +44,4 @@ class Result:
     instances: np.ndarray  # uint8 (height, width): i + 1 on people[i], else 0
     classes: tuple[str, str] = ("female", "male")  # the gender model's class names
     hidden: list[Person] = field(default_factory=list)  # confirmed tracks out of sight, at their predicted places
+    floor_warning: str | None = None  # the likely mistake, while a floor from TF or the user is not taken as it came

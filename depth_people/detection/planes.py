@@ -1,173 +1,203 @@
-"""Kernels for fitting a floor to points (n, 6): a place and a unit normal, in the optical frame.
+"""Kernels for fitting a floor to the `places` and `normals` of a Surface.
 
 A plane is as in Floor. It is fitted in inverse depth, where it is linear in the pixel's position, so that noise along
-the line of sight does not tilt it.
+the line of sight does not tilt it. The normal equations of such a fit, `moments` (3, 4), can be added up over frames.
 """
 
 import numpy as np
 from numba import njit
 
-LOWEST_M, HIGHEST_M = 0.15, 3.5  # the camera's height
-_UP_Y, _UP_Z = -0.94, -0.34  # the normal under a camera that looks 20 degrees down; a floor's is within 48 of it
-_MAX_RANGE_MM, _POINTS = 9000, 2200
+from depth_people.geometry.rigid import Vector
+
+Plane = tuple[float, float, float, float]
+
+LOWEST_M, HIGHEST_M = 0.1, 4.0  # the camera's height, with a margin round the supported 0.15 to 3.5
+LEAST_POINTS = 20
+_NO_PLANE = (np.nan, np.nan, np.nan, np.nan)
+_ON_COSINE = 0.92  # a point lies on a plane only if their normals agree this well
+_NEAR_COSINE = 0.6  # and counts in a fit if they agree this well
+_UNDER_NOISES = 3.0  # a point this many times the noise beneath a plane is under it
+_REFLECTION_M = 1.3  # what is deeper than this under a plane is taken for a reflection
+_UNDER_COST = 3  # in the search, a point under a plane outweighs this many on it
+_FIRST_BAND, _LATER_BAND = 2.0, 1.2  # how far above a plane a point counts in a fit, in units of the noise
+_SETTLED = 1e-3  # a fit ends when a round moves no coefficient by more than this
+_ROUGH_POINTS = 150  # a trial plane is fitted to about this many
+_TRIALS_A_DESCENT = 16
+
+
+@njit(inline="always")
+def _along(vectors: np.ndarray, i: int, plane: Plane) -> float:
+    return plane[0] * vectors[i, 0] + plane[1] * vectors[i, 1] + plane[2] * vectors[i, 2]
+
+
+@njit(inline="always")
+def _height(places: np.ndarray, i: int, plane: Plane) -> float:
+    return _along(places, i, plane) + plane[3]
+
+
+@njit(inline="always")
+def _noise(places: np.ndarray, i: int, plane: Plane) -> float:
+    """How far off the plane a point of it may be read: depth noise grows with range, and shows more from higher up."""
+    return 0.012 + 0.005 * plane[3] * places[i, 2]
+
+
+@njit(inline="always")
+def _lies_on(places: np.ndarray, normals: np.ndarray, i: int, plane: Plane) -> bool:
+    return (abs(_height(places, i, plane)) < _noise(places, i, plane)) & (_along(normals, i, plane) > _ON_COSINE)
+
+
+@njit(inline="always")
+def _lies_under(places: np.ndarray, i: int, plane: Plane) -> bool:
+    return _height(places, i, plane) < -_UNDER_NOISES * _noise(places, i, plane)
+
+
+@njit(cache=True, nogil=True)
+def count_on(places: np.ndarray, normals: np.ndarray, plane: Plane) -> int:
+    count = 0
+    for i in range(len(places)):
+        count += _lies_on(places, normals, i, plane)
+    return count
+
+
+@njit(cache=True, nogil=True)
+def count_under(places: np.ndarray, plane: Plane) -> int:
+    count = 0
+    for i in range(len(places)):
+        count += _lies_under(places, i, plane) & (_height(places, i, plane) > -_REFLECTION_M)
+    return count
+
+
+@njit(cache=True, nogil=True)
+def is_plausible(plane: Plane, axis: Vector, least_cosine: float, least_upright: float) -> bool:
+    """Whether a floor may lie so: its normal is near `axis`, and points up the image by at least `least_upright`."""
+    cosine = plane[0] * axis[0] + plane[1] * axis[1] + plane[2] * axis[2]
+    return LOWEST_M < plane[3] < HIGHEST_M and cosine > least_cosine and -plane[1] >= least_upright
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def sample_points(depth: np.ndarray, intrinsics: tuple[float, float, float, float]) -> tuple[np.ndarray, int]:
-    """A lattice of a grid's points, and how many of them, which come first, face upward."""
-    fx, fy, cx, cy = intrinsics
-    rows, columns = depth.shape
-    step = max(int(np.sqrt(rows * columns / _POINTS) + 0.5), 1)
-    points = np.empty(((rows // step + 1) * (columns // step + 1), 6), np.float32)
-    count = upward = 0
-    for v in range(rows - 3, 1, -step):
-        for u in range(2, columns - 2, step):
-            left, right, above, below = depth[v, u - 2], depth[v, u + 2], depth[v - 2, u], depth[v + 2, u]
-            if not 0 < depth[v, u] < _MAX_RANGE_MM:
-                continue
-            x, y, z = (u - cx) / fx, (v - cy) / fy, depth[v, u] * 0.001
-            a, b = _gradient(left, depth[v, u], right) * fx, _gradient(above, depth[v, u], below) * fy
-            c = 1 / z - a * x - b * y
-            scale, at = -1 / np.sqrt(a * a + b * b + c * c), count
-            if (_UP_Y * b + _UP_Z * c) * scale > 0.55 and b > 0.15:
-                for k in range(6):
-                    points[count, k] = points[upward, k]
-                at, upward = upward, upward + 1
-            for k, found in enumerate((x * z, y * z, z, a * scale, b * scale, c * scale)):
-                points[at, k] = found
-            count += 1
-    return points[:count], upward
+def search(
+    places: np.ndarray,
+    normals: np.ndarray,
+    all_places: np.ndarray,
+    limits: tuple[Vector, float, float],
+    trials: np.ndarray,
+) -> Plane:
+    """The plane within `limits` (see `is_plausible`) with many `places` on it and few of `all_places` under it.
 
-
-@njit(inline="always")
-def _gradient(before: int, here: int, after: int) -> float:
-    """Of inverse depth, per cell, from readings two cells to each side; one of them may be a hole."""
-    first, last = np.float64(before if before else here), np.float64(after if after else here)
-    return (first - last) / (first * last) * (250.0 if before and after else 500.0)
-
-
-@njit(inline="always")
-def _plausible(plane: np.ndarray) -> bool:
-    return LOWEST_M < plane[3] < HIGHEST_M and _UP_Y * plane[1] + _UP_Z * plane[2] > 0.67
-
-
-@njit(inline="always")
-def _height(points: np.ndarray, i: int, plane: np.ndarray) -> float:
-    return plane[0] * points[i, 0] + plane[1] * points[i, 1] + plane[2] * points[i, 2] + plane[3]
-
-
-@njit(inline="always")
-def _noise(points: np.ndarray, i: int, plane: np.ndarray) -> float:
-    """How far off the plane a point of it may be read."""
-    return 0.012 + 0.005 * plane[3] * points[i, 2]
-
-
-@njit(inline="always")
-def _agreement(points: np.ndarray, i: int, plane: np.ndarray) -> float:
-    return plane[0] * points[i, 3] + plane[1] * points[i, 4] + plane[2] * points[i, 5]
-
-
-@njit(inline="always")
-def _lies_on(points: np.ndarray, i: int, plane: np.ndarray) -> bool:
-    return (abs(_height(points, i, plane)) < _noise(points, i, plane)) & (_agreement(points, i, plane) > 0.92)
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def support(points: np.ndarray, upward: int, plane: np.ndarray, to_beat: int) -> tuple[int, int]:
-    """How many points lie on the plane and, if they are more than `to_beat`, how many are well under it.
-
-    A plane that can't be a floor has none. What is over 1.3 m under it is taken for a reflection.
+    It is a locally optimised RANSAC, whose triples are picked by `trials` (n, 3) in 0..1. After a large plane with
+    things under it, the next triples come from those, which finds a little floor among many desks.
     """
-    on = under = 0
-    if _plausible(plane):
-        for i in range(upward):
-            on += _lies_on(points, i, plane)
-        for i in range(len(points) if on > to_beat else 0):
-            height = _height(points, i, plane)
-            under += (height < -3 * _noise(points, i, plane)) & (height > -1.3)
-    return on, under
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def search(points: np.ndarray, upward: int, trials: np.ndarray) -> np.ndarray:
-    """Locally optimised RANSAC with triples of upward points, picked by `trials` (n, 3) in 0..1.
-
-    After each large plane the triples come from under it, which finds a little floor among many desks.
-    """
-    best, best_score = np.zeros(4), 0
-    pool, size = np.empty(upward, np.int64), 0
-    for trial in range(len(trials) if upward >= 3 else 0):
-        if trial % 16 == 0:
-            for size in range(1, upward + 1):
-                pool[size - 1] = size - 1
-        moments = np.zeros((3, 4))
-        for k in range(3):
-            _add(moments, points, pool[int(trials[trial, k] * size)], 1.0)
+    axis, least_cosine, least_upright = limits
+    best, best_score = _NO_PLANE, 0
+    pool = np.empty(len(places), np.int64)
+    pool_size = 0
+    moments = np.empty((3, 4))
+    for trial in range(len(trials) if len(places) >= LEAST_POINTS else 0):
+        if trial % _TRIALS_A_DESCENT == 0:
+            pool_size = len(places)
+            for i in range(pool_size):
+                pool[i] = i
+        moments[:] = 0
+        on_best = 0
+        for corner in range(3):
+            i = pool[int(trials[trial, corner] * pool_size)]
+            on_best += abs(_height(places, i, best)) < _noise(places, i, best)
+            _add(moments, places, i, 1.0)
         plane = solve(moments)
-        if _plausible(plane):
-            plane = solve(refine(points[:upward], plane, 2, upward // 150 + 1))
-        on, under = support(points, upward, plane, best_score)
-        if on - 3 * under > best_score:
-            best, best_score = plane, on - 3 * under
-        if on >= 20 and under >= 20:
-            lower = 0
-            for i in range(upward):
-                if _height(points, i, plane) < -3 * _noise(points, i, plane):
-                    pool[lower], lower = i, lower + 1
-            size = lower if lower else size
+        if on_best == 3 or not is_plausible(plane, axis, least_cosine, least_upright):
+            continue
+        plane = refine(places, normals, plane, 2, _ROUGH_POINTS, moments)
+        on = count_on(places, normals, plane)
+        if on <= best_score or not is_plausible(plane, axis, least_cosine, least_upright):
+            continue
+        under = count_under(all_places, plane)
+        if on - _UNDER_COST * under > best_score:
+            best, best_score = plane, on - _UNDER_COST * under
+        if on >= LEAST_POINTS and under >= LEAST_POINTS:
+            pool_size = _gather_under(places, plane, pool) or pool_size
     return best
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def refine(points: np.ndarray, plane: np.ndarray, rounds: int, every: int) -> np.ndarray:
-    """The normal equations (3, 4) of the plane near this one: Tukey's weights, times the area that a point covers.
+@njit(inline="always")
+def _gather_under(places: np.ndarray, plane: Plane, out: np.ndarray) -> int:
+    count = 0
+    for i in range(len(places)):
+        if _lies_under(places, i, plane):
+            out[count] = i
+            count += 1
+    return count
 
-    The band is wider under the plane, where nothing but floor can be.
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def refine(places: np.ndarray, normals: np.ndarray, plane: Plane, rounds: int, most: int, out: np.ndarray) -> Plane:
+    """The plane near this one, whose moments go to `out`. The weights are Tukey's, times the area that a point covers.
+
+    At most `most` points are used. The band is wider under the plane, where nothing but floor can be.
     """
-    moments = np.zeros((3, 4))
+    every = len(places) // most + 1
     for done in range(rounds):
-        moments[:], band = 0, 1.2 if done else 2.0
-        for i in range(0, len(points), every):
-            height = _height(points, i, plane) / _noise(points, i, plane)
-            closeness = 1 - (height / (band if height > 0 else 3.0)) ** 2
-            if closeness > 0 and _agreement(points, i, plane) > 0.6:
-                _add(moments, points, i, (closeness * points[i, 2]) ** 2)
-        plane = solve(moments)
-    return moments
+        out[:] = 0
+        band_above = _LATER_BAND if done else _FIRST_BAND
+        for i in range(0, len(places), every):
+            height = _height(places, i, plane)
+            band = (band_above if height > 0 else _UNDER_NOISES) * _noise(places, i, plane)
+            if abs(height) < band and _along(normals, i, plane) > _NEAR_COSINE:
+                _add(out, places, i, ((1 - (height / band) ** 2) * places[i, 2]) ** 2)
+        before, plane = plane, solve(out)
+        moved = max(abs(plane[0] - before[0]), abs(plane[2] - before[2]), abs(plane[3] - before[3]))
+        if done and not moved > _SETTLED:
+            break
+    return plane
 
 
 @njit(inline="always")
-def _add(moments: np.ndarray, points: np.ndarray, i: int, weight: float) -> None:
+def _add(moments: np.ndarray, places: np.ndarray, i: int, weight: float) -> None:
     """Add a point to the normal equations of 1/z = a·x/z + b·y/z + c."""
-    inverse = 1.0 / points[i, 2]
-    terms = (points[i, 0] * inverse, points[i, 1] * inverse, 1.0, inverse)
+    inverse = 1.0 / places[i, 2]
+    terms = (places[i, 0] * inverse, places[i, 1] * inverse, 1.0, inverse)
     for row in range(3):
         for column in range(4):
             moments[row, column] += weight * terms[row] * terms[column]
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def solve(moments: np.ndarray) -> np.ndarray:
-    """The plane of these normal equations, by Gauss-Jordan elimination; NaN if they don't fix one."""
-    rows, plane = moments.copy(), np.empty(4)
-    for pivot in range(3):
-        for row in range(3):
-            factor = (row != pivot) * rows[row, pivot] / rows[pivot, pivot]
-            for column in range(4):
-                rows[row, column] -= factor * rows[pivot, column]
-    a, b, c = rows[0, 3] / rows[0, 0], rows[1, 3] / rows[1, 1], rows[2, 3] / rows[2, 2]
+def solve(moments: np.ndarray) -> Plane:
+    """The plane of these normal equations, by Cramer's rule; NaN if they don't fix one."""
+    whole = _determinant(moments, 0, 1, 2)
+    a = _determinant(moments, 3, 1, 2) / whole
+    b = _determinant(moments, 0, 3, 2) / whole
+    c = _determinant(moments, 0, 1, 3) / whole
     distance = 1 / np.sqrt(a * a + b * b + c * c)
-    plane[0], plane[1], plane[2], plane[3] = -a * distance, -b * distance, -c * distance, distance
-    return plane
+    return -a * distance, -b * distance, -c * distance, distance
+
+
+@njit(inline="always")
+def _determinant(m: np.ndarray, i: int, j: int, k: int) -> float:
+    """Of the columns i, j and k."""
+    return (
+        m[0, i] * (m[1, j] * m[2, k] - m[1, k] * m[2, j])
+        - m[0, j] * (m[1, i] * m[2, k] - m[1, k] * m[2, i])
+        + m[0, k] * (m[1, i] * m[2, j] - m[1, j] * m[2, i])
+    )
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def narrowest_spread(points: np.ndarray, plane: np.ndarray) -> float:
-    """The standard deviation in metres of the points on the plane, along their narrowest direction from above."""
-    n = sx = sz = sxx = sxz = szz = 0.0
-    for i in range(len(points)):
-        if _lies_on(points, i, plane):
-            x, z = points[i, 0], points[i, 2]
-            n, sx, sz, sxx, sxz, szz = n + 1, sx + x, sz + z, sxx + x * x, sxz + x * z, szz + z * z
-    xx, xz, zz = sxx / n - (sx / n) ** 2, sxz / n - sx * sz / n**2, szz / n - (sz / n) ** 2
-    return np.sqrt((xx + zz) / 2 - np.hypot((xx - zz) / 2, xz))
+def patch_on(places: np.ndarray, normals: np.ndarray, plane: Plane) -> tuple[int, Vector, float]:
+    """Of the points on the plane: their number, their middle, and their standard deviation where they are narrowest."""
+    count = 0
+    sum_x = sum_y = sum_z = 0.0
+    sum_xx = sum_xw = sum_ww = 0.0  # w runs along the plane, at right angles to x
+    for i in range(len(places)):
+        if _lies_on(places, normals, i, plane):
+            x, y, z = places[i, 0], places[i, 1], places[i, 2]
+            w = plane[2] * y - plane[1] * z
+            count += 1
+            sum_x, sum_y, sum_z = sum_x + x, sum_y + y, sum_z + z
+            sum_xx, sum_xw, sum_ww = sum_xx + x * x, sum_xw + x * w, sum_ww + w * w
+    mean_x, mean_y, mean_z = sum_x / count, sum_y / count, sum_z / count
+    mean_w = plane[2] * mean_y - plane[1] * mean_z
+    xx = sum_xx / count - mean_x * mean_x
+    xw = sum_xw / count - mean_x * mean_w
+    ww = sum_ww / count - mean_w * mean_w
+    least_variance = (xx + ww) / 2 - np.hypot((xx - ww) / 2, xw)
+    return count, (mean_x, mean_y, mean_z), np.sqrt(least_variance)

@@ -4,6 +4,8 @@ import numpy as np
 
 from depth_people.detection.bodies import describe
 from depth_people.detection.detector import Heads, find_heads, lift
+from depth_people.detection.feet import find_footings
+from depth_people.detection.segmented import Segmented
 from depth_people.detection.floor_finder import FloorFinder
 from depth_people.detection.person_cloud import person_cloud
 from depth_people.detection.regions import cut_regions, paint
@@ -29,6 +31,7 @@ def warm_up(segmenter: Segmenter, classifier: Classifier | None, verifier: Verif
     heads = Heads(np.array([[0.0, -0.55, 3.0]]), np.array([[3.0, 0.0, 1.55]]), np.ones(1))
     regions = cut_regions(cells, heads.level)
     (body,) = describe(heads, regions, depth_mm, camera, grid.stride, floor)
+    find_footings(Segmented(depth_mm, camera, grid, maps), [body], floor.level_from_optical)
     instances = paint(regions, [1], grid, depth_mm)[1]
     if classifier:
         cloud = person_cloud(depth_mm, instances, 1, body.box_px, body.head, camera, floor, classifier.spacing_m)

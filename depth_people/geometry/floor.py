@@ -2,12 +2,24 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from depth_people.errors import InputError
+from depth_people.geometry.rigid import Vector
+
+
+def dot(first: Vector, second: Vector) -> float:
+    """For single vectors, plain arithmetic is several times quicker than NumPy."""
+    return first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
+
+
+def angle_deg(first: Vector, second: Vector) -> float:
+    """Between two unit vectors."""
+    return math.degrees(math.acos(max(-1.0, min(dot(first, second), 1.0))))
 
 
 @dataclass(frozen=True)
@@ -16,16 +28,21 @@ class Floor:
 
     plane: tuple[float, float, float, float]
     source: str = "given"  # or "estimated", or "tf"
+    doubt: str | None = field(default=None, compare=False, repr=False)  # a mistake that was mended on the way here
 
-    @classmethod
-    def from_plane(cls, plane: Iterable[float], source: str = "given") -> "Floor":
-        """The floor with these four coefficients, at any scale and of either sign: the camera is above it."""
-        values = [float(value) for value in plane]
+    def __post_init__(self) -> None:
+        """The coefficients may have any scale and either sign: the camera is above the floor."""
+        values = [float(value) for value in self.plane]
         if len(values) != 4 or not all(map(math.isfinite, values)) or not any(values[:3]):
             raise InputError(f"a floor plane is four finite numbers with a normal that is not zero, not {values}")
         a, b, c, d = values
         scale = math.copysign(math.hypot(a, b, c), d or -b)
-        return cls((a / scale, b / scale, c / scale, d / scale), source)
+        object.__setattr__(self, "plane", (a / scale, b / scale, c / scale, d / scale))
+
+    @classmethod
+    def from_plane(cls, plane: Iterable[float], source: str = "given") -> "Floor":
+        """The floor with these four coefficients, in any kind of sequence."""
+        return cls(tuple(plane), source)  # type: ignore[arg-type]
 
     @classmethod
     def below(cls, height_m: float, pitch_down_deg: float = 0.0, roll_deg: float = 0.0) -> "Floor":
@@ -42,7 +59,20 @@ class Floor:
     @property
     def pitch_down_deg(self) -> float:
         """The angle of the optical axis under the horizon."""
-        return math.degrees(math.asin(-self.plane[2]))
+        return math.degrees(math.asin(max(-1.0, min(-self.plane[2], 1.0))))
+
+    @property
+    def up(self) -> Vector:
+        """The unit normal."""
+        return self.plane[:3]
+
+    def height_of(self, point: Vector) -> float:
+        """How far above the floor a point of the optical frame is."""
+        return dot(self.up, point) + self.height_m
+
+    def turned(self, new_from_old: np.ndarray) -> "Floor":
+        """The same floor after this rotation (4, 4) of the optical frame."""
+        return replace(self, plane=tuple(new_from_old @ self.plane))
 
     @cached_property
     def level_from_optical(self) -> np.ndarray:
@@ -51,3 +81,16 @@ class Floor:
         norm = math.hypot(a, b)
         x, y = (a / norm, b / norm) if norm > 1e-6 else (0.0, -1.0)
         return np.array([[-c * x, -c * y, norm, 0.0], [y, -x, 0.0, 0.0], [a, b, c, d], [0.0, 0.0, 0.0, 1.0]])
+
+
+class FloorEstimate(NamedTuple):
+    """A floor with its uncertainty, which grows with the distance from where it was measured."""
+
+    floor: Floor
+    anchor: Vector  # the middle of what was measured, in the optical frame
+    height_sd_m: float  # at the anchor
+    slope_sd: float  # metres a metre
+
+    def sd_at(self, point: Vector) -> float:
+        """The standard deviation of the floor's height near a point."""
+        return math.hypot(self.height_sd_m, self.slope_sd * math.dist(point, self.anchor))

@@ -7,30 +7,6 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from depth_people.detection import height_map, regions
 
 
-def plain_normals(depth, intrinsics, points):
-    fx, fy, cx, cy = intrinsics
-    x, y, inverse = points[:, 0] / points[:, 2], points[:, 1] / points[:, 2], 1 / points[:, 2]
-    u, v = np.rint([x * fx + cx, y * fy + cy]).astype(int)
-    slopes = []
-    for before, after in ((depth[v, u - 2], depth[v, u + 2]), (depth[v - 2, u], depth[v + 2, u])):
-        first, last = (1000 / np.where(side, side, depth[v, u]) for side in (before, after))
-        slopes.append((last - first) / np.where((before > 0) & (after > 0), 4, 2))
-    a, b = slopes[0] * fx, slopes[1] * fy
-    normals = -np.c_[a, b, inverse - a * x - b * y]
-    return normals / np.linalg.norm(normals, axis=1, keepdims=True)
-
-
-def plain_refine(points, plane, rounds):
-    for band in [2.0] + [1.2] * (rounds - 1):
-        heights = (points[:, :3] @ plane[:3] + plane[3]) / (0.012 + 0.005 * plane[3] * points[:, 2])
-        closeness = np.maximum(1 - (heights / np.where(heights > 0, band, 3)) ** 2, 0) * (
-            points[:, 3:] @ plane[:3] > 0.6
-        )
-        fitted = np.linalg.lstsq(points[:, :3] * closeness[:, None], closeness, rcond=None)[0]
-        plane = np.r_[-fitted, 1] / np.linalg.norm(fitted)
-    return plane
-
-
 def plain_candidates(cells):
     likely = cells.person > height_map.LIKELY
     points, area, person, head = cells.points[:, likely].T.astype(float), *(image[likely] for image in cells[1:4])

@@ -2,6 +2,7 @@ import subprocess
 import sys
 from copy import deepcopy
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -16,6 +17,10 @@ from depth_people.evaluation.detection import match
 from depth_people.models import Models
 from depth_people.sensor.feed import SensorPipeline
 from depth_people.sensor.lens import Lens
+from depth_people.sensor.frame import Frame
+from depth_people.sensor.placement import place
+from depth_people.settings import Mounting
+from depth_people.geometry.rigid import BODY_FROM_OPTICAL
 from tessellation_gender import Classifier
 
 
@@ -31,12 +36,28 @@ def test_five_real_people_with_no_floor_given(shared):
         assert 1.6 < person.height_m < 1.95 and person.p_male is not None
 
 
-def test_without_a_floor_people_are_found_but_not_judged():
+def without_floor(depth, camera, floor):
+    v, u = np.indices(depth.shape)
+    return depth * (camera.unproject(u, v, depth / 1000) @ floor.up + floor.height_m > 0.04)
+
+
+def test_a_floor_that_returns_no_depth_is_found_from_the_feet():
+    _, camera, whole = walk.still()
+    pipeline = Pipeline(camera)
+    for frame in walk.frames()[13:44:3]:
+        result = pipeline.process(without_floor(frame.depth, camera, whole.floor), frame.stamp_ns / 1e9)
+    assert [result.floor.height_of(person.position) for person in whole.people] == pytest.approx(
+        [whole.floor.height_of(person.position) for person in whole.people], abs=0.08
+    )
+    assert result.floor.pitch_down_deg == pytest.approx(whole.floor.pitch_down_deg, abs=4)
+
+
+def test_tf_with_x_forward_is_mended_and_reported():
     depth, camera, whole = walk.still()
-    result = Pipeline(camera).process(depth * (whole.instances > 0))
-    walk.assert_same_places([p.head for p in result.people], [p.head for p in whole.people])
-    assert result.floor is None
-    assert {(p.gender, p.p_male, p.height_m, p.reason) for p in result.people} == {("unknown", None, None, "no floor")}
+    tree = SimpleNamespace(lookup=lambda *_: whole.floor.level_from_optical @ BODY_FROM_OPTICAL.T)
+    result = SensorPipeline(Settings()).process(place(Frame(depth, Lens(camera)), Mounting(), tree)).result
+    assert result.floor.source == "tf" and "x forward" in result.floor_warning
+    assert [p.height_m for p in result.people] == pytest.approx([p.height_m for p in whole.people], abs=0.01)
 
 
 def test_people_of_a_childs_height_get_no_label():

@@ -46,29 +46,6 @@ def test_cells(view):
     assert np.array_equal(cells.person, Segmenter.load().probabilities(depth, grid)[0] * (cells.points[2] > SOLE_M))
 
 
-def test_planes(view):
-    _, camera, floor, grid, _ = view
-    points, upward = planes.sample_points(grid.depth, cell_intrinsics(camera, grid))
-    normals = plain_normals(grid.depth, cell_intrinsics(camera, grid), points[:, :3])
-    np.testing.assert_allclose(points[:, 3:], normals, atol=1e-4)
-    assert (normals[:upward] @ (0, -0.94, -0.34)).min() > 0.549
-    guess = np.add(floor.plane, (0.005, 0, 0, 0.02))
-    plane = planes.solve(planes.refine(points, guess, 4, 1))
-    np.testing.assert_allclose(plane, plain_refine(points.astype(float), guess, 4), atol=1e-5)
-    heights = points[:, :3] @ plane[:3] + plane[3]
-    noise = 0.012 + 0.005 * plane[3] * points[:, 2]
-    on = (np.abs(heights) < noise) & (points[:, 3:] @ plane[:3] > 0.92)
-    assert planes.support(points, upward, plane, 0) == (
-        on[:upward].sum(),
-        np.sum((heights < -3 * noise) & (heights > -1.3)),
-    )
-    spread = np.linalg.eigvalsh(np.cov(points[on][:, [0, 2]].T, bias=True))[0] ** 0.5
-    assert planes.narrowest_spread(points, plane) == pytest.approx(spread, rel=1e-3)
-    np.testing.assert_allclose(
-        planes.search(points, upward, np.random.default_rng(1).random((40, 3))), plane, atol=0.03
-    )
-
-
 def test_height_map(view):
     found = find_candidates(view[-1])
     assert len(found) >= 2
