@@ -19,8 +19,7 @@ from depth_people.geometry.rigid import Vector
 from rc_detector import Grid
 
 HOLD_S = 10.0  # how long a floor that is hidden, but not contradicted, is kept
-_EAGER_S, _SEARCH_PERIOD_S = 1.0, 0.25  # with no floor for longer than the first, it is sought only this often
-_TRIALS = np.random.default_rng(0).random((80, 3))
+_EAGER_S, _SEARCH_PERIOD_S = 2.0, 0.25  # with no floor for longer than the first, it is sought only this often
 _ROUNDS = 10
 _POINTS_TO_FIND, _POINTS_TO_FOLLOW = 1200, 350  # in a fit; following needs fewer, since it pools the frames
 _FACING_COSINE = 0.55  # the points whose noisy normals are this near to up may be floor
@@ -31,6 +30,16 @@ _STILL_SHARE = 0.85  # the camera holds still if the last floor keeps this share
 _MEMORY = 0.95  # a frame, while the camera holds still
 _HEIGHT_SD_M = 0.015
 _SLOPE_SD, _WARP_M = 0.008, 0.005  # sensors bend a plane by about the second, which tilts a narrow patch the most
+
+
+def _draw_trials(count: int) -> np.ndarray:
+    """Triples of places in a list of points, in 0..1. Every second is close together, for a floor of a few rows."""
+    trials = np.random.default_rng(0).random((count, 3))
+    trials[1::2, 1:] = 0.8 * trials[1::2, :1] + 0.2 * trials[1::2, 1:]
+    return trials
+
+
+_TRIALS = _draw_trials(80)
 
 
 class Cone(NamedTuple):

@@ -75,9 +75,11 @@ class GivenFloor:
 
 def may_be_the_floor(given: Floor, seen: FloorEstimate) -> bool:
     """False for a plane that is more likely a desk or a wall, in a view that doesn't show the given floor."""
+    if has_no_pitch(given):
+        return seen.floor.height_m > given.height_m - _FURNITURE_M
     angle = angle_deg(given.up, seen.floor.up)
     if abs(given.height_m - seen.floor.height_m) < _SAME_HEIGHT_M:
-        return angle < _WALL_DEG or has_no_pitch(given)
+        return angle < _WALL_DEG
     return given.height_of(seen.anchor) < (_FURNITURE_M if angle < _SLIGHT_DEG else 0.0)
 
 

@@ -20,7 +20,7 @@ _UNDER_NOISES = 3.0  # a point this many times the noise beneath a plane is unde
 _REFLECTION_M = 1.3  # what is deeper than this under a plane is taken for a reflection
 _UNDER_COST = 3  # in the search, a point under a plane outweighs this many on it
 _FIRST_BAND, _LATER_BAND = 2.0, 1.2  # how far above a plane a point counts in a fit, in units of the noise
-_SETTLED = 1e-3  # a fit ends when a round moves no coefficient by more than this
+_SETTLED = 5e-4  # a fit ends when a round moves no coefficient by more than this
 _ROUGH_POINTS = 150  # a trial plane is fitted to about this many
 _TRIALS_A_DESCENT = 16
 

@@ -5,10 +5,10 @@ import numpy as np
 from depth_people.detection.bodies import describe
 from depth_people.detection.detector import Heads, find_heads, lift
 from depth_people.detection.feet import find_footings
-from depth_people.detection.segmented import Segmented
 from depth_people.detection.floor_finder import FloorFinder
 from depth_people.detection.person_cloud import person_cloud
 from depth_people.detection.regions import cut_regions, paint
+from depth_people.detection.segmented import Segmented
 from depth_people.detection.verifier import Verifier
 from depth_people.geometry.camera import Camera
 from rc_detector import Grid, Segmenter

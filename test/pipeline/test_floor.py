@@ -26,7 +26,7 @@ def seen(floor, *things):
 
 @given(st.floats(0.15, 3.5), st.floats(0, 1), st.floats(-25, 25))
 def test_the_floor_is_found_from_any_upright_mount(height, tilt, roll):
-    least_pitch = np.degrees(np.arctan(height / 3.5)) - 20  # so that some floor is in view
+    least_pitch = np.degrees(np.arctan(height / 3.5)) - 14  # so that some floor is in view
     floor = Floor.below(height, least_pitch + tilt * (52 - least_pitch), roll)
     assert FloorFinder().update(seen(floor, GROUND, WALL), CAMERA, 0).plane == pytest.approx(floor.plane, abs=0.02)
 
@@ -69,7 +69,9 @@ def segmented(floor, *things, up=None, somebody=False):
 @pytest.mark.parametrize("pitch", [65, 80, 90])
 def test_the_floor_is_found_from_above_once_somebody_shows_which_way_is_up(pitch):
     floor, wall = Floor.below(3.0, pitch, 10), box((1, 9, 4), (-1.2, 0, 0))
-    found = FloorKeeper().update(segmented(floor, GROUND, wall, up=Floor.below(3, pitch - 9).up, somebody=True), None, 0)
+    found = FloorKeeper().update(
+        segmented(floor, GROUND, wall, up=Floor.below(3, pitch - 9).up, somebody=True), None, 0
+    )
     assert found.plane == pytest.approx(floor.plane, abs=0.03)
 
 

@@ -14,13 +14,13 @@ from hypothesis import strategies as st
 from depth_people import Camera, Floor, Pipeline, Settings
 from depth_people.datasets.scene_folder import SceneFolder
 from depth_people.evaluation.detection import match
+from depth_people.geometry.rigid import BODY_FROM_OPTICAL
 from depth_people.models import Models
 from depth_people.sensor.feed import SensorPipeline
-from depth_people.sensor.lens import Lens
 from depth_people.sensor.frame import Frame
+from depth_people.sensor.lens import Lens
 from depth_people.sensor.placement import place
 from depth_people.settings import Mounting
-from depth_people.geometry.rigid import BODY_FROM_OPTICAL
 from tessellation_gender import Classifier
 
 

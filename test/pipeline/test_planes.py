@@ -27,9 +27,7 @@ def plain_normals(depth, intrinsics, points):
 def plain_refine(points, normals, plane, rounds):
     for band in [2.0] + [1.2] * (rounds - 1):
         heights = (points @ plane[:3] + plane[3]) / (0.012 + 0.005 * plane[3] * points[:, 2])
-        closeness = np.maximum(1 - (heights / np.where(heights > 0, band, 3)) ** 2, 0) * (
-            normals @ plane[:3] > 0.6
-        )
+        closeness = np.maximum(1 - (heights / np.where(heights > 0, band, 3)) ** 2, 0) * (normals @ plane[:3] > 0.6)
         fitted = np.linalg.lstsq(points * closeness[:, None], closeness, rcond=None)[0]
         plane = np.r_[-fitted, 1] / np.linalg.norm(fitted)
     return plane

@@ -5,12 +5,11 @@ import pytest
 import walk
 from hypothesis import given
 from hypothesis import strategies as st
-from plain_scene import plain_candidates, plain_normals, plain_refine, plain_regions
+from plain_scene import plain_candidates, plain_regions
 
 from depth_people import Camera, Floor
-from depth_people.detection import patches, planes, regions, verifier
+from depth_people.detection import patches, regions, verifier
 from depth_people.detection.bodies import _nearest_own_pixel
-from depth_people.detection.cells import cell_intrinsics
 from depth_people.detection.detector import SOLE_M, lift
 from depth_people.detection.height_map import find_candidates
 from depth_people.detection.person_cloud import person_cloud
