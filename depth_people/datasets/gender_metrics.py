@@ -20,29 +20,42 @@ def score_all(classifier: Classifier, data: Dataset) -> np.ndarray:
 
 def measures(data: Dataset, scores: np.ndarray) -> dict[str, Any]:
     """Plain data for a report. Every figure under a `by_` key is a balanced accuracy."""
-    labels, distances = data.labels, data.column("distance_m")
+    labels = data.labels
     right = (scores > 0) == labels
-    headings = np.degrees(np.arccos(np.cos(np.radians(data.column("heading_deg")))))  # left and right alike
-
-    def by(keys: np.ndarray) -> dict[str, float]:
-        known = keys[keys == keys]  # not NaN
-        groups = {f"{key:g}" if isinstance(key, float) else str(key): keys == key for key in np.unique(known)}
-        return {name: _balanced(right[rows], labels[rows]) for name, rows in groups.items() if name}
-
-    beyond = distances > NEAREST_M
-    return {
+    distances_m = data.column("distance_m")
+    found: dict[str, Any] = {
         "clouds": len(data),
         "subjects": len(set(data.column("subject"))),
         "accuracy": float(right.mean()),
-        "balanced_accuracy": _balanced(right, labels),
-        **({f"beyond_{NEAREST_M}_m": _balanced(right[beyond], labels[beyond])} if beyond.any() else {}),
-        **({"auc": float(roc_auc_score(labels, scores))} if len(set(labels)) == 2 else {}),
-        "recall": {data.classes[int(label)]: float(right[labels == label].mean()) for label in np.unique(labels)},
-        "by_sequence": by(data.column("sequence")),
-        "by_distance_m": by((np.floor(distances / DISTANCE_STEP_M) + 0.5) * DISTANCE_STEP_M),
-        "by_heading_deg": by(np.round(headings / HEADING_STEP_DEG) * HEADING_STEP_DEG),
+        "balanced_accuracy": balanced_accuracy(right, labels),
     }
+    beyond = distances_m > NEAREST_M
+    if beyond.any():
+        found[f"beyond_{NEAREST_M}_m"] = balanced_accuracy(right[beyond], labels[beyond])
+    if len(set(labels)) == 2:
+        found["auc"] = float(roc_auc_score(labels, scores))
+    found["recall"] = {data.classes[int(label)]: float(right[labels == label].mean()) for label in np.unique(labels)}
+
+    distance_groups = (np.floor(distances_m / DISTANCE_STEP_M) + 0.5) * DISTANCE_STEP_M
+    turned_deg = np.abs((data.column("heading_deg") + 180) % 360 - 180)  # left and right alike
+    heading_groups = np.round(turned_deg / HEADING_STEP_DEG) * HEADING_STEP_DEG
+    found["by_sequence"] = balanced_accuracy_by(data.column("sequence"), right, labels)
+    found["by_distance_m"] = balanced_accuracy_by(distance_groups, right, labels)
+    found["by_heading_deg"] = balanced_accuracy_by(heading_groups, right, labels)
+    return found
 
 
-def _balanced(right: np.ndarray, labels: np.ndarray) -> float:
+def balanced_accuracy(right: np.ndarray, labels: np.ndarray) -> float:
+    """The mean recall of the classes that occur in `labels`. `right` says which verdicts were right."""
     return float(np.mean([right[labels == label].mean() for label in np.unique(labels)]))
+
+
+def balanced_accuracy_by(groups: np.ndarray, right: np.ndarray, labels: np.ndarray) -> dict[str, float]:
+    """For each value of `groups`, as text. Rows whose group is NaN or empty are left out."""
+    accuracies = {}
+    for group in np.unique(groups):
+        name = f"{group:g}" if isinstance(group, float) else str(group)
+        members = groups == group  # none for NaN, which equals nothing
+        if name and members.any():
+            accuracies[name] = balanced_accuracy(right[members], labels[members])
+    return accuracies

@@ -15,6 +15,7 @@ from depth_people.writing.atomic import atomic_path
 Curves = Mapping[str, Mapping[str, float]]  # a line's name -> x, as text -> y
 _MARKDOWN_SIGNS = re.compile(r"([\\`*<>\[\]|&]|\b_|_\b)")  # an underscore inside a word means nothing
 _COLOURS = 10  # in Matplotlib's cycle; further lines are dashed
+_OVERALL_MEASURES = ("accuracy", "balanced_accuracy", "sd", "beyond_0.8_m", "auc")
 
 
 def average(results: Sequence[Any]) -> Any:
@@ -82,21 +83,20 @@ def write_report(folder: Path, name: str, results: Any, table: str, figure: Figu
 
 def attribute_table(results: Mapping[str, Any]) -> str:
     """The table of `gender_metrics.measures` for some methods. Columns named for a sequence are balanced accuracies."""
-    first = ("accuracy", "balanced_accuracy", "sd", "beyond_0.8_m", "auc")
-    return markdown_table(
-        {
-            "method": name,
-            **{key.replace("_", " "): found[key] for key in first if key in found},
-            **{f"recall {label}": value for label, value in found["recall"].items()},
-            **{f"on {sequence}": value for sequence, value in found["by_sequence"].items()},
-        }
-        for name, found in results.items()
-    )
+    rows = []
+    for method, found in results.items():
+        row = {"method": method}
+        row |= {key.replace("_", " "): found[key] for key in _OVERALL_MEASURES if key in found}
+        row |= {f"recall {label}": recall for label, recall in found["recall"].items()}
+        row |= {f"on {sequence}": accuracy for sequence, accuracy in found["by_sequence"].items()}
+        rows.append(row)
+    return markdown_table(rows)
 
 
 def attribute_plots(results: Mapping[str, Any]) -> Figure:
     """Balanced accuracy by distance and by heading."""
-    axes = {"by_distance_m": "distance (m)", "by_heading_deg": "heading (degrees; 0 faces the camera)"}
-    return plot_curves(
-        {(label, "balanced accuracy"): {name: results[name][key] for name in results} for key, label in axes.items()}
-    )
+    x_labels = {"by_distance_m": "distance (m)", "by_heading_deg": "heading (degrees; 0 faces the camera)"}
+    panels = {}
+    for key, x_label in x_labels.items():
+        panels[x_label, "balanced accuracy"] = {method: found[key] for method, found in results.items()}
+    return plot_curves(panels)
