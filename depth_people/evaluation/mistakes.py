@@ -78,6 +78,7 @@ def draw_mistakes(frame: PlayedFrame) -> np.ndarray:
 
     tile = np.zeros((_CAPTION_HEIGHT + _PICTURE_HEIGHT, _TILE_WIDTH, 3), np.uint8)
     tile[_CAPTION_HEIGHT : _CAPTION_HEIGHT + size[1], : size[0]] = picture
+    tile[:, -1] = _WHITE  # a rule between tiles, whose own edges are often black
     floor_note = "" if frame.result.floor else "  (no floor)"
     _write(tile, f"{frame.scene.path.resolve().name}  {frame.name}{floor_note}", (4, _CAPTION_HEIGHT - 6), _WHITE)
     return tile
