@@ -1,16 +1,30 @@
 """The annotated picture: shaded depth, with each person in the colour of their id."""
 
 import colorsys
+import math
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
+from depth_people.errors import InputError
+from depth_people.geometry.floor import Floor
 from depth_people.result import Person, Result
+from depth_people.writing.label_layout import LabelLayout, Rectangle
+from depth_people.writing.plates import Ink, text_plate
 
-_FONT = cv2.FONT_HERSHEY_SIMPLEX
-_METRES = np.arange(65536) / 1000
-_TONES = np.where(_METRES > 0, 40 + 215 * np.exp(-np.maximum(_METRES - 1, 0) / 3.5), 0).astype(np.uint8)
-_SLATE = np.linspace((10, 12, 18), (215, 224, 236), 256).astype(np.uint8)[:, None]
+_HEAD = 2  # in a mask
+_MM_PER_STEP = 40  # so that a byte spans ten metres
+_METRES = np.arange(256) * _MM_PER_STEP / 1000
+_GREYS = np.where(_METRES > 0, 45 + 180 * np.exp(-np.maximum(_METRES - 1, 0) / 3.5), 12).astype(np.uint8)
+_MEAN_LIGHT = 220  # of 255, at a person's mean depth
+_LEAST_LIGHT = 115
+_LIGHT_PER_MM = 0.28
+_HEAD_WHITENESS = 0.6
+_PLATE_WHITENESS = 0.3  # so that dark text can be read on blue too
+_INKS_KEPT = 256
+_CAPTION_INK = 235, 235, 235
+_LEADER_FROM_PX = 8  # a label that is further from its head gets a line to it
 
 
 def colour_of(person_id: int) -> tuple[float, float, float]:
@@ -19,8 +33,12 @@ def colour_of(person_id: int) -> tuple[float, float, float]:
 
 
 def label_of(person: Person, classes: tuple[str, str]) -> list[str]:
-    """The lines that describe a person."""
-    first = f"#{person.id}" if person.height_m is None else f"#{person.id} {person.height_m:.2f}m"
+    """The lines that describe a person. Only somebody who stands is given a height, since only then is it theirs."""
+    first = f"#{person.id}"
+    if person.posture != "standing":
+        first += f" {person.posture}"
+    elif person.height_m is not None:
+        first += f" {person.height_m:.2f} m tall"
     confidence = gender_confidence(person, classes)
     return [first] if confidence is None else [first, f"{person.gender} {min(confidence, 0.99):.0%}"]
 
@@ -33,45 +51,91 @@ def gender_confidence(person: Person, classes: tuple[str, str]) -> float | None:
 
 
 def draw(depth_mm: np.ndarray, result: Result, caption: str = "") -> np.ndarray:
-    """uint8 (height, width, 3), red first."""
-    picture = cv2.applyColorMap(_TONES.take(depth_mm), _SLATE)
+    """uint8 (height, width, 3), red first: the result on the uint16 depth image that it is about."""
+    if depth_mm.dtype != np.uint16 or depth_mm.shape != result.mask.shape:
+        wanted = f"uint16 of shape {result.mask.shape}"
+        raise InputError(f"this result's depth is {wanted}, not {depth_mm.dtype} of shape {depth_mm.shape}")
+    greys = cv2.LUT(cv2.convertScaleAbs(depth_mm, alpha=1 / _MM_PER_STEP), _GREYS)
+    picture = cv2.cvtColor(greys, cv2.COLOR_GRAY2RGB)
     scale = max(depth_mm.shape) / 1500 + 0.02
-    for label, person in enumerate(result.people, 1):
+    heads = [_paint_person(picture, depth_mm, result, index) for index in range(len(result.people))]
+    for person in result.people:
         left, top, right, bottom = person.box_px
-        box = np.s_[top:bottom, left:right]
-        own = result.instances[box] == label
-        for part, whiteness in ((1, 0.0), (2, 0.6)):
-            colour = whiteness + (1 - whiteness) * np.array(colour_of(person.id))
-            _shade(picture[box], depth_mm[box], own & (result.mask[box] == part), colour)
-        cv2.rectangle(picture, (left, top), (right - 1, bottom - 1), _ink(person), max(1, round(2 * scale)))
-    for person in sorted(result.people, key=lambda person: -person.position[2]):
-        _tag(picture, label_of(person, result.classes), person.box_px[:2], _ink(person), scale)
-    if caption:
-        _tag(picture, [caption], (0, len(picture)), (235, 235, 235), scale)
+        cv2.rectangle(picture, (left, top), (right - 1, bottom - 1), _ink(person.id), max(1, round(2 * scale)))
+    _label(picture, result, heads, caption, scale)
     return picture
 
 
-def _ink(person: Person) -> tuple[int, ...]:
-    return tuple(round(255 * value) for value in colour_of(person.id))
+@lru_cache(_INKS_KEPT)
+def _ink(person_id: int, whiteness: float = 0.0) -> Ink:
+    red, green, blue = (round(255 * (whiteness + (1 - whiteness) * value)) for value in colour_of(person_id))
+    return red, green, blue
 
 
-def _shade(picture: np.ndarray, depth_mm: np.ndarray, where: np.ndarray, colour: np.ndarray) -> None:
-    """Paint these pixels, the nearer the brighter, so that a body shows its shape."""
-    if not where.any():
-        return
-    chosen = where.view(np.uint8)
-    light = np.clip(0.86 + (cv2.mean(depth_mm, chosen)[0] - depth_mm.astype(np.float32)) / 900, 0.45, 1)
-    painted = cv2.merge([cv2.convertScaleAbs(light, alpha=255 * channel) for channel in colour])
-    cv2.copyTo(painted, chosen, picture)
+def _paint_person(picture: np.ndarray, depth_mm: np.ndarray, result: Result, index: int) -> Rectangle:
+    """Paint their pixels, the nearer the brighter, so that a body shows its shape. Returns where the head is."""
+    person = result.people[index]
+    left, top, right, bottom = person.box_px
+    column, row = person.head_px
+    box = np.s_[top:bottom, left:right]
+    own = (result.instances[box] == index + 1).view(np.uint8)
+    if not own.any():
+        return Rectangle(column, row, column + 1, row + 1)
+    depth = depth_mm[box]
+    mean_mm = cv2.mean(depth, own)[0]
+    light = cv2.addWeighted(depth, -_LIGHT_PER_MM, depth, 0, _MEAN_LIGHT + _LIGHT_PER_MM * mean_mm, dtype=cv2.CV_8U)
+    light = cv2.max(light, np.full_like(light, _LEAST_LIGHT))
+    _tint(picture[box], light, own, _ink(person.id))
+
+    head = own & (result.mask[box] == _HEAD)
+    x, y, width, height = cv2.boundingRect(head)
+    if not width:
+        return Rectangle(column, row, column + 1, row + 1)
+    part = np.s_[y : y + height, x : x + width]
+    _tint(picture[box][part], light[part], head[part], _ink(person.id, _HEAD_WHITENESS))
+    return Rectangle(left + x, top + y, left + x + width, top + y + height)
 
 
-def _tag(picture: np.ndarray, lines: list[str], corner: tuple[int, int], colour: tuple[int, ...], scale: float) -> None:
-    """Dark text on a coloured plate that stands on `corner`, moved if need be to stay in the picture."""
-    thickness, line_height, margin = max(1, round(1.6 * scale)), round(34 * scale), round(8 * scale)
-    width = max(cv2.getTextSize(line, _FONT, scale, thickness)[0][0] for line in lines) + 2 * margin
-    height = line_height * len(lines) + margin
-    left, top = max(0, min(corner[0], picture.shape[1] - width)), max(0, corner[1] - height)
-    cv2.rectangle(picture, (left, top), (left + width, top + height), colour, cv2.FILLED)
-    for row, line in enumerate(lines, 1):
-        origin = left + margin, top + row * line_height - margin // 2
-        cv2.putText(picture, line, origin, _FONT, scale, (15, 15, 20), thickness, cv2.LINE_AA)
+def _tint(picture: np.ndarray, light: np.ndarray, where: np.ndarray, ink: Ink) -> None:
+    cv2.copyTo(cv2.merge([cv2.convertScaleAbs(light, alpha=value / 255) for value in ink]), where, picture)
+
+
+def _label(picture: np.ndarray, result: Result, heads: list[Rectangle], caption: str, scale: float) -> None:
+    """The oldest tracks choose first, so that labels keep their places. Where room is short, a label is just the id."""
+    height, width = picture.shape[:2]
+    layout = LabelLayout(width, height, keep_clear=heads)
+    plates: list[tuple[np.ndarray, Rectangle]] = []
+    if caption:
+        plate = text_plate([caption], _CAPTION_INK, scale)[:height, :width]
+        if place := layout.place(plate.shape[1], len(plate), near=Rectangle(0, height, 0, height)):
+            plates.append((plate, place))
+    for person, head in sorted(zip(result.people, heads, strict=True), key=lambda pair: pair[0].id):
+        full = label_of(person, result.classes), _facing_from_above(person, result.floor)
+        short = [f"#{person.id}"], None
+        for lines, arrow in (full, short):
+            plate = text_plate(lines, _ink(person.id, _PLATE_WHITENESS), scale, arrow)
+            if place := layout.place(plate.shape[1], len(plate), near=head):
+                plates.append((plate, place))
+                _lead(picture, place, head, _ink(person.id))
+                break
+    for plate, place in plates:
+        picture[place.top : place.bottom, place.left : place.right] = plate
+
+
+def _lead(picture: np.ndarray, label: Rectangle, head: Rectangle, ink: Ink) -> None:
+    if label.distance_to(head) > _LEADER_FROM_PX:
+        column, row = label.centre
+        edge = min(max(column, head.left), head.right), min(max(row, head.top), head.bottom)
+        cv2.line(picture, label.centre, edge, ink, 1, cv2.LINE_AA)
+
+
+def _facing_from_above(person: Person, floor: Floor | None) -> tuple[float, float] | None:
+    """Right and down in the picture, if the camera were tipped to look straight down: down is towards the camera."""
+    if person.facing is None:
+        return None
+    x, y, z = person.facing
+    up_x, up_y, up_z, _ = floor.plane if floor else (0.0, -1.0, 0.0, 0.0)
+    right = x * (1 - up_z) + z * up_x
+    down = y * (1 - up_z) + z * up_y
+    length = math.hypot(right, down)
+    return (right / length, down / length) if length else None
