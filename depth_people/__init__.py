@@ -10,18 +10,38 @@ if TYPE_CHECKING:
     from depth_people.geometry.camera import Camera
     from depth_people.geometry.floor import Floor
     from depth_people.pipeline import Pipeline
+    from depth_people.reading.camera_file import read_camera_file
+    from depth_people.reading.processed import ProcessedFrame, process_recording
     from depth_people.result import Person, Result
     from depth_people.settings import Settings
+    from depth_people.writing.drawing import draw
 
-__all__ = ["Camera", "Floor", "InputError", "Person", "Pipeline", "Result", "Settings"]
+__version__ = "0.1.0"  # as in package.xml
+__all__ = [
+    "Camera",
+    "Floor",
+    "InputError",
+    "Person",
+    "Pipeline",
+    "ProcessedFrame",
+    "Result",
+    "Settings",
+    "draw",
+    "process_recording",
+    "read_camera_file",
+]
 
 _MODULES = {
     "Camera": "geometry.camera",
     "Floor": "geometry.floor",
     "Person": "result",
     "Pipeline": "pipeline",
+    "ProcessedFrame": "reading.processed",
     "Result": "result",
     "Settings": "settings",
+    "draw": "writing.drawing",
+    "process_recording": "reading.processed",
+    "read_camera_file": "reading.camera_file",
 }
 
 provide_numba_cache()

@@ -70,7 +70,7 @@ class SceneWriter:
         self._subjects: list[dict[str, Any]] = []
 
     def add_images(self, frame: str, **images: np.ndarray) -> None:
-        """Each keyword names a folder: depth, mask or instances."""
+        """Each keyword names a folder, such as depth, mask or instances."""
         for kind, image in images.items():
             (self._path / kind).mkdir(parents=True, exist_ok=True)
             write_png(self._path / kind / frame, image)

@@ -1,80 +1,69 @@
-"""The folder of results that `run` writes."""
+"""The results that `run` writes."""
 
-import json
-import shutil
+from collections.abc import Collection
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any
 
-import cv2
+import msgspec
 
-from depth_people.errors import InputError
+from depth_people.reading.people_file import ground_frame_of
 from depth_people.sensor.observation import Observation
-from depth_people.writing.atomic import atomic_path
+from depth_people.writing.atomic import append_whole, create_whole
 from depth_people.writing.drawing import draw
-from depth_people.writing.pictures import write_png
-from depth_people.writing.video import Video
-
-_OUTPUTS = ("people.jsonl", "mask", "annotated.png", "annotated.mp4", "people_bag")
-
-
-def check_folder(out: Path, source: Path, overwrite: bool) -> None:
-    """Raise InputError if writing to `out` would destroy the input, labels, or results unasked."""
-    outputs = [out / name for name in _OUTPUTS]
-    if (out / "camera.json").exists() or any(source.resolve().is_relative_to(path.resolve()) for path in outputs):
-        raise InputError(f"{out}: the results would replace a scene's own files; choose another --out")
-    existing = [path.name for path in outputs if path.exists()]
-    if existing and not overwrite:
-        raise InputError(f"{out}: it already holds {', '.join(existing)}; choose another --out, or add --overwrite")
+from depth_people.writing.frame_lines import encode_line
+from depth_people.writing.pictures import encode_png
+from depth_people.writing.result_folder import BAG, LINES, MASKS, PICTURE, SIGNATURE, SURROUNDINGS, VIDEO, mask_name
+from depth_people.writing.surroundings import SurroundingsMapper
 
 
-def record(observation: Observation) -> dict[str, Any]:
-    """A frame's line of people.jsonl."""
-    result = observation.result
-    people = [{name: _rounded(value) for name, value in vars(person).items()} for person in result.people]
-    floor = result.floor and {"plane": _rounded(result.floor.plane), "source": result.floor.source}
-    return {"frame": observation.frame.name, "stamp": result.stamp, "floor": floor, "people": people}
+def wanted_outputs(*, picture: bool, video: bool, bag: bool) -> list[str]:
+    """The names of the files and folders that a run makes."""
+    optional = {PICTURE: picture, VIDEO: video, BAG: bag}
+    return [LINES, MASKS, SURROUNDINGS, *(name for name, wanted in optional.items() if wanted)]
 
 
 class Results:
-    """Replaces earlier results. However it ends, lines and masks are whole and a line's mask exists."""
+    """Writes into a folder without earlier results. However it ends, lines are whole and a line's mask exists."""
 
-    def __init__(self, out: Path, *, picture: bool, video: bool, bag: bool, caption: str = "") -> None:
-        for path in (out / name for name in _OUTPUTS):
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
-            else:
-                path.unlink(missing_ok=True)
-        (out / "mask").mkdir(parents=True)
-        self._out, self._picture, self._caption, self._bag = out, picture, caption, None
+    def __init__(self, out: Path, wanted: Collection[str], fixed_frame: str, caption: str = "") -> None:
+        self._masks = out / MASKS
+        self._masks.mkdir(exist_ok=True)
+        self._picture = out / PICTURE if PICTURE in wanted else None
+        self._fixed_frame = fixed_frame
+        self._caption = caption
+        self._mapper = SurroundingsMapper()
+        self._video = None
+        self._bag = None
         self._files = ExitStack()
-        self._lines = self._files.enter_context((out / "people.jsonl").open("wb", buffering=0))
-        self._video = self._files.enter_context(closing(Video(out / "annotated.mp4"))) if video else None
-        if bag:
+        self._lines = self._files.enter_context((out / LINES).open("xb", buffering=0))
+        self._files.callback(self._write_surroundings, out / SURROUNDINGS)
+        if VIDEO in wanted:
+            from depth_people.writing.video import Video
+
+            self._video = self._files.enter_context(closing(Video(out / VIDEO, SIGNATURE)))
+        if BAG in wanted:
             from depth_people.writing.bag_writer import ResultBag
 
-            self._bag = self._files.enter_context(closing(ResultBag(out / "people_bag", caption)))
+            self._bag = self._files.enter_context(closing(ResultBag(out / BAG, caption)))
 
     def add(self, observation: Observation) -> None:
         """Write one frame."""
-        frame, result = observation.frame, observation.result
-        with atomic_path((self._out / "mask" / frame.name).with_suffix(".png")) as path:
-            write_png(path, result.mask)
-        self._lines.write(json.dumps(record(observation)).encode() + b"\n")
+        frame = observation.frame
+        result = observation.result
+        ground_frame = ground_frame_of(observation, self._fixed_frame)
+        create_whole(self._masks / mask_name(frame.name), encode_png(result.mask, SIGNATURE))
+        append_whole(self._lines.fileno(), encode_line(observation, ground_frame), self._lines.name)
+        self._mapper.add(observation, ground_frame)
         if self._video:
             self._video.add(draw(frame.depth, result, self._caption), result.stamp)
         if self._picture:
-            with atomic_path(self._out / "annotated.png") as path:
-                write_png(path, cv2.cvtColor(draw(frame.depth, result, self._caption), cv2.COLOR_RGB2BGR))
+            create_whole(self._picture, encode_png(draw(frame.depth, result, self._caption), SIGNATURE))
         if self._bag:
             self._bag.add(observation)
 
     def close(self) -> None:
-        """Finish the video and the bag."""
+        """Finish the bag, the video and the surroundings; each of them even if another fails."""
         self._files.close()
 
-
-def _rounded(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return [_rounded(item) for item in value]
-    return round(value, 4) if isinstance(value, float) else value
+    def _write_surroundings(self, path: Path) -> None:
+        create_whole(path, msgspec.json.encode(self._mapper.surroundings(SIGNATURE)))

@@ -1,46 +1,94 @@
-"""Annotated pictures as an MP4 file."""
+"""Annotated pictures as H.264 in an MP4 file, which browsers play."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 
 _PROBE_FRAMES = 10
 _DEFAULT_FPS = 30.0
+_FPS_LIMITS = 1, 120
+# The quickest setting, at a quality that keeps small text sharp, with a frame to seek to every few seconds.
+_ENCODER = {"preset": "ultrafast", "qp": "30", "g": "90", "threads": "1"}
+# Written in pieces, so that it plays even if the process is killed, and made an ordinary MP4 file on closing.
+_MUXER = {"movflags": "hybrid_fragmented+frag_keyframe+empty_moov", "flush_packets": "1"}
+_BT601 = 6  # FFmpeg's number for the colour matrix that OpenCV converts with
 
 
 class Video:
-    """Holds the first pictures back until their stamps have given the frame rate. All get the first one's size."""
+    """Holds the first pictures back until their stamps have given the frame rate. All get the first one's size.
 
-    def __init__(self, path: Path) -> None:
+    A write that fails raises OSError. `comment` goes into the first bytes of the file.
+    """
+
+    def __init__(self, path: Path, comment: str) -> None:
         self._path = path
-        self._held: list[tuple[np.ndarray, float]] = []
-        self._writer: cv2.VideoWriter | None = None
-        self._size = 0, 0
+        self._comment = comment
+        self._held_pictures: list[np.ndarray] = []
+        self._held_stamps: list[float] = []
+        self._stream: av.VideoStream | None = None
+        self._count = 0
+        self._failed = False
 
     def add(self, picture: np.ndarray, stamp: float) -> None:
         """Append a picture with red first."""
-        self._held.append((picture, stamp))
-        if self._writer or len(self._held) == _PROBE_FRAMES:
-            self._flush()
+        with self._naming_failures():
+            if self._stream:
+                self._encode(self._stream, picture)
+                return
+            self._held_pictures.append(picture)
+            self._held_stamps.append(stamp)
+            if len(self._held_pictures) == _PROBE_FRAMES:
+                self._start()
 
     def close(self) -> None:
         """Finish the file."""
-        if self._held:
-            self._flush()
-        if self._writer:
-            self._writer.release()
+        with self._naming_failures():
+            if self._held_pictures:
+                self._start()
+            if self._stream:
+                with self._container:
+                    if not self._failed:
+                        self._container.mux(self._stream.encode())
 
-    def _flush(self) -> None:
-        held, self._held = self._held, []
-        if self._writer is None:
-            periods = [period for period in np.diff([stamp for _, stamp in held]) if period > 0]
-            fps = round(float(np.clip(1 / np.median(periods), 1, 120)), 1) if periods else _DEFAULT_FPS
-            height, width = held[0][0].shape[:2]
-            self._size = width + width % 2, height + height % 2
-            # An absolute path, because FFmpeg takes a name with a colon for a URL.
-            self._writer = cv2.VideoWriter(str(self._path.absolute()), cv2.VideoWriter.fourcc(*"mp4v"), fps, self._size)
-            if not self._writer.isOpened():
-                raise OSError(f"{self._path}: OpenCV can't write this video; use --no-video")
-        for picture, _ in held:
-            self._writer.write(cv2.cvtColor(cv2.resize(picture, self._size), cv2.COLOR_RGB2BGR))
+    def _start(self) -> None:
+        pictures = self._held_pictures
+        self._held_pictures = []
+        # An absolute path, because FFmpeg takes a name with a colon for a URL.
+        self._container = av.open(str(self._path.absolute()), "w", format="mp4", container_options=_MUXER)
+        self._container.metadata["comment"] = self._comment
+        stream = self._container.add_stream("libx264", _frame_rate(self._held_stamps), options=_ENCODER)
+        height, width = pictures[0].shape[:2]
+        stream.width = width + width % 2  # colour is stored for pairs of pixels
+        stream.height = height + height % 2
+        stream.codec_context.colorspace = _BT601
+        self._stream = stream
+        for picture in pictures:
+            self._encode(stream, picture)
+
+    def _encode(self, stream: av.VideoStream, picture: np.ndarray) -> None:
+        if picture.shape[:2] != (stream.height, stream.width):
+            picture = cv2.resize(picture, (stream.width, stream.height))
+        planes = cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420).view(np.uint8)
+        frame = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+        frame.pts = self._count
+        self._count += 1
+        self._container.mux(stream.encode(frame))
+
+    @contextmanager
+    def _naming_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except av.FFmpegError as error:
+            self._failed = True
+            raise OSError(f"{self._path}: the video can't be written ({error.strerror})") from error
+
+
+def _frame_rate(stamps: list[float]) -> Fraction:
+    periods = [period for period in np.diff(stamps) if period > 0]
+    fps = np.clip(1 / np.median(periods), *_FPS_LIMITS) if periods else _DEFAULT_FPS
+    return Fraction(f"{fps:.1f}")

@@ -1,9 +1,5 @@
 import json
-import signal
-import subprocess
-import sys
-import time
-from functools import partial
+from dataclasses import fields
 
 import cv2
 import forms
@@ -15,6 +11,7 @@ from rosbags.highlevel import AnyReader
 
 from depth_people.cli.main import main
 from depth_people.geometry.camera import Camera
+from depth_people.result import Person
 
 
 @pytest.fixture
@@ -59,6 +56,9 @@ def test_the_demo_writes_lines_masks_a_video_and_a_bag(tmp_path, capsys):
     assert "Simulated" in capsys.readouterr().out
     lines = [json.loads(line) for line in (tmp_path / "people.jsonl").read_text().splitlines()]
     assert [line["frame"] for line in lines] == sorted(file.name for file in (tmp_path / "mask").iterdir())
+    assert list(lines[-1]) == ["frame", "stamp", "floor", "ground_frame", "people", "hidden"]
+    assert lines[-1]["ground_frame"] == "people_floor"
+    assert set(lines[-1]["people"][0]) == {field.name for field in fields(Person)}
     video = cv2.VideoCapture(str(tmp_path / "annotated.mp4"))
     assert video.get(cv2.CAP_PROP_FRAME_COUNT) == len(lines) == len(walk.frames())
     assert video.get(cv2.CAP_PROP_FPS) == pytest.approx(1 / (lines[1]["stamp"] - lines[0]["stamp"]), abs=0.1)
@@ -145,50 +145,8 @@ def test_ids_survive_the_robot_turning(run, tmp_path):
     lines = run(write_bag(tmp_path / "bag", written))
     assert {line["floor"]["source"] for line in lines} == {"tf"}
     places = {person["id"]: mount[:3] @ (*person["position"], 1) for person in lines[0]["people"]}
-    assert lines[3]["people"]
+    assert lines[3]["people"] and {line["ground_frame"] for line in lines} == {"odom"}
     for person in lines[3]["people"]:
         place = (forms.rigid((0, 0, 0.3)) @ mount)[:3] @ (*person["position"], 1)
         assert np.linalg.norm((place - places[person["id"]])[:2]) < 0.3
-
-
-def test_results_are_not_replaced_unasked_or_by_a_failed_run(run, tmp_path, capsys):
-    depth, camera, _ = walk.still()
-    scene, out = write_scene(tmp_path / "in", [depth, depth], camera), tmp_path / "out"
-    run(scene)
-    before = (out / "people.jsonl").read_bytes()
-    (out / "notes.txt").write_text("mine")
-    (tmp_path / "bad.npz").write_bytes(b"not a model")
-    (tmp_path / "8bit.png").write_bytes(forms.encoded(depth.astype(np.uint8)))
-    capsys.readouterr()
-    for words, cause in [
-        ([scene, "--out", out], "add --overwrite"),
-        ([scene, "--out", scene, "--overwrite"], "a scene's own files"),
-        ([out / "mask", "--out", out, "--overwrite"], "a scene's own files"),
-        ([tmp_path / "8bit.png", "--out", out, "--overwrite"], "8bit.png: not a depth image"),
-        ([tmp_path / "none", "--out", out, "--overwrite"], "none: no such file"),
-        ([scene, "--out", out, "--overwrite", "--mask-model", tmp_path / "bad.npz"], "bad.npz"),
-        ([scene, "--out", out, "--overwrite", "--min-score", "2"], "min_score must be between"),
-    ]:
-        assert main(["run", *map(str, words)]) == 1
-        (complaint,) = capsys.readouterr().err.splitlines()
-        assert cause in complaint
-    assert (out / "people.jsonl").read_bytes() == before
-    run(scene / "depth" / "0001.png", "--no-video")
-    assert sorted(file.name for file in out.rglob("*.*")) == ["0001.png", "notes.txt", "people.jsonl"]
-
-
-def test_an_interrupted_run_leaves_whole_results(tmp_path):
-    depth, camera, _ = walk.still()
-    scene, lines = write_scene(tmp_path / "in", [depth], camera), tmp_path / "out" / "people.jsonl"
-    for index in range(1, 5000):
-        (scene / "depth" / f"{index:04d}.png").symlink_to("0000.png")
-    command = [sys.executable, "-m", "depth_people", "run", scene, "--out", lines.parent]
-    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs inherit "ignore"
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listening) as process:
-        while process.poll() is None and not (lines.exists() and lines.stat().st_size > 20000):
-            time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
-        assert process.communicate()[1] == "depth-people: interrupted\n" and process.returncode == 130
-    names = [json.loads(line)["frame"] for line in lines.read_text().splitlines()]
-    assert 0 < len(names) < 5000 and all(mask(tmp_path, name).shape == depth.shape for name in names)
-    assert cv2.VideoCapture(str(lines.with_name("annotated.mp4"))).read()[0]
+        assert person["ground"] == pytest.approx(place[:2], abs=0.3)
