@@ -1,0 +1,1 @@
+"""Tables and a floor plan from people.jsonl, made in one pass."""
