@@ -63,7 +63,7 @@ class Progress:
         self._frames += 1
         self._most_people = max(self._most_people, len(result.people))
         self._without_floor += result.floor is None
-        warning = getattr(result, "floor_warning", None)
+        warning = result.floor_warning
         if warning and warning not in self._floor_warnings:
             self._floor_warnings.add(warning)
             _warn(warning)
@@ -75,7 +75,7 @@ class Progress:
             _warn(f"skipped {reason}")
 
     def _show_notes(self) -> None:
-        for note in getattr(self.recording, "notes", ()):
+        for note in self.recording.notes:
             _warn(note)
 
 

@@ -52,7 +52,7 @@ def process_recording(path: str | PathLike[str], **options: Any) -> Generator[Pr
                 result=seen.result,
                 ground_frame=ground_frame_of(seen, mounting.fixed_frame),
             )
-        for note in getattr(recording, "notes", ()):
+        for note in recording.notes:
             warnings.warn(note, stacklevel=2)
 
 
