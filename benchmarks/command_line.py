@@ -115,7 +115,11 @@ def main():
         one, short, long = (write_bag(scratch / f"bag_{count}", frames, count) for count in (1, SHORT, LONG))
         commands = Commands(scratch)
         print("| command line | measured |\n|---|---|")
-        for rows in (start_up_rows(commands, one), throughput_rows(commands, short, long), report_rows(commands, scratch)):
+        for rows in (
+            start_up_rows(commands, one),
+            throughput_rows(commands, short, long),
+            report_rows(commands, scratch),
+        ):
             for name, value in rows:
                 print(f"| {name} | {value} |", flush=True)
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from depth_people.errors import InputError, naming
 from depth_people.geometry.floor import Floor
-from depth_people.geometry.rigid import Vector, as_vector, transform_points
+from depth_people.geometry.rigid import Vector, transform_points
 from depth_people.sensor.observation import Observation
 
 FLOOR_FRAME = "people_floor"  # on the floor under the camera, and moving with it
@@ -96,8 +97,10 @@ def _complete(frame: StoredFrame, sightings: Counter[int]) -> None:
     if frame.floor:
         frame.ground_frame = FLOOR_FRAME
         level_from_optical = Floor.from_plane(frame.floor.plane).level_from_optical
-        for person in frame.people:
-            person.ground = as_vector(transform_points(level_from_optical, person.position))[:2]
+        positions = np.reshape([person.position for person in frame.people], (-1, 3))
+        places = transform_points(level_from_optical, positions).round(4).tolist()
+        for person, (x, y, _) in zip(frame.people, places, strict=True):
+            person.ground = x, y
     for person in frame.people:
         sightings[person.id] = sightings.pop(person.id, 0) + 1  # moves to the end, so the longest unseen is first
         person.confirmed = sightings[person.id] >= _SIGHTINGS_TO_CONFIRM

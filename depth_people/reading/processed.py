@@ -44,7 +44,11 @@ def process_recording(path: str | PathLike[str], **options: Any) -> Generator[Pr
         closing(Recording(Path(path), decoding, selection)) as recording,
         closing(observe(recording, settings, mounting, _warn_of_skip)) as observations,
     ):
+        floor_warning = None
         for seen in observations:
+            if seen.result.floor_warning not in (None, floor_warning):
+                floor_warning = seen.result.floor_warning
+                warnings.warn(str(floor_warning), stacklevel=2)
             yield ProcessedFrame(
                 name=seen.frame.name,
                 depth_mm=seen.frame.depth,

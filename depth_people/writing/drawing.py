@@ -18,6 +18,7 @@ _MM_PER_STEP = 40  # so that a byte spans ten metres
 _METRES = np.arange(256) * _MM_PER_STEP / 1000
 _GREYS = np.where(_METRES > 0, 45 + 180 * np.exp(-np.maximum(_METRES - 1, 0) / 3.5), 12).astype(np.uint8)
 _MEAN_LIGHT = 220  # of 255, at a person's mean depth
+_SAMPLES_ACROSS = 40  # of a box, for that mean
 _LEAST_LIGHT = 115
 _LIGHT_PER_MM = 0.28
 _HEAD_WHITENESS = 0.6
@@ -82,7 +83,8 @@ def _paint_person(picture: np.ndarray, depth_mm: np.ndarray, result: Result, ind
     if not own.any():
         return Rectangle(column, row, column + 1, row + 1)
     depth = depth_mm[box]
-    mean_mm = cv2.mean(depth, own)[0]
+    step = 1 + min(own.shape) // _SAMPLES_ACROSS
+    mean_mm = cv2.mean(depth[::step, ::step], own[::step, ::step])[0]
     light = cv2.addWeighted(depth, -_LIGHT_PER_MM, depth, 0, _MEAN_LIGHT + _LIGHT_PER_MM * mean_mm, dtype=cv2.CV_8U)
     light = cv2.max(light, np.full_like(light, _LEAST_LIGHT))
     _tint(picture[box], light, own, _ink(person.id))

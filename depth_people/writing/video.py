@@ -13,7 +13,8 @@ _PROBE_FRAMES = 10
 _DEFAULT_FPS = 30.0
 _FPS_LIMITS = 1, 120
 # The quickest setting, at a quality that keeps small text sharp, with a frame to seek to every few seconds.
-_ENCODER = {"preset": "ultrafast", "qp": "30", "g": "90", "threads": "1"}
+# With threads of its own, the encoder works on one picture while the next is drawn.
+_ENCODER = {"preset": "ultrafast", "qp": "31", "g": "90", "threads": "2", "thread_type": "frame"}
 # Written in pieces, so that it plays even if the process is killed, and made an ordinary MP4 file on closing.
 _MUXER = {"movflags": "hybrid_fragmented+frag_keyframe+empty_moov", "flush_packets": "1"}
 _BT601 = 6  # FFmpeg's number for the colour matrix that OpenCV converts with

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import TextIO
 
+import msgspec
+
 from depth_people.reading.people_file import StoredPerson
 from depth_people.writing.report.journeys import Journey
 from depth_people.writing.report.places import Point
 
 HEADERS = {
     "people.csv": "id,first_s,last_s,dwell_s,path_m,mean_speed_m_s,height_m,gender,frames,first_stamp",
-    "tracks.csv": "frame,time_s,id,x_m,y_m,speed_m_s,height_m,posture,gender,score,confirmed",
+    "tracks.csv": "frame,time_s,id,x_m,y_m,speed_m_s,height_m,score,confirmed,posture,gender",
     "counts.csv": "second,people",
     "crossings.csv": "line,id,time_s,direction",
     "visits.csv": "zone,id,first_s,last_s,dwell_s",
@@ -38,14 +40,13 @@ class ReportTables:
 
     def add_sighting(self, person: StoredPerson, point: Point | None) -> None:
         """A row of tracks.csv and of mot.txt, whose frames and pixels count from 1 as in the MOTChallenge."""
-        place = f"{point[0]:.3f},{point[1]:.3f}" if point else ","
-        self._tracks.write(
-            f"{self._frame_cells},{person.id},{place},{math.hypot(*person.velocity):.2f},{_number(person.height_m)},"
-            f"{text_cell(person.posture)},{text_cell(person.gender)},{person.score:.3f},{person.confirmed:d}\n"
-        )
+        x, y = point or (None, None)
+        speed = round(100 * math.hypot(*person.velocity)) / 100
+        numbers = _joined((person.id, x, y, speed, person.height_m, person.score, int(person.confirmed)))
+        self._tracks.write(f"{self._frame_cells},{numbers},{text_cell(person.posture)},{text_cell(person.gender)}\n")
         left, top, right, bottom = person.box_px
-        box = f"{left + 1},{top + 1},{right - left},{bottom - top}"
-        self._mot.write(f"{self._frame_number},{person.id},{box},{person.score:.3f},-1,-1,-1\n")
+        numbers = _joined((self._frame_number, person.id, left + 1, top + 1, right - left, bottom - top, person.score))
+        self._mot.write(f"{numbers},-1,-1,-1\n")
 
     def add_count(self, second: int, people: int) -> None:
         self._add_row("counts.csv", second, people)
@@ -82,6 +83,11 @@ def text_cell(text: str) -> str:
     if any(mark in text for mark in ',;"\t\r\n'):
         return '"' + text.replace('"', '""') + '"'
     return text
+
+
+def _joined(numbers: tuple[float | None, ...]) -> str:
+    """Cells with commas between them: the inside of a JSON array, which is made far faster than by formatting."""
+    return msgspec.json.encode(numbers).decode()[1:-1].replace("null", "")
 
 
 def _number(value: float | None) -> str:
