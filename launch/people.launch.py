@@ -9,7 +9,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from depth_people.ros.environment import node_environment
-from depth_people.ros.launching import SETTINGS, node_parameters, rviz_arguments, sensors
+from depth_people.ros.launching import PLAYING, SETTINGS, node_parameters, people_node_values, rviz_arguments, sensors
 
 CONFIG = Path(get_package_share_directory("depth_people")) / "config"
 
@@ -23,11 +23,11 @@ def generate_launch_description():
             DeclareLaunchArgument("loop", default_value="true", choices=flag, description="Repeat the recording."),
             DeclareLaunchArgument("rviz", default_value="false", choices=flag, description="Open RViz."),
             DeclareLaunchArgument("namespace", default_value="", description="Namespace of the nodes and topics."),
-            DeclareLaunchArgument("use_sim_time", default_value="false", choices=flag, description="Follow /clock."),
+            DeclareLaunchArgument("use_sim_time", default_value="", choices=["", *flag], description="Follow /clock."),
             DeclareLaunchArgument("params_file", default_value="", description="Parameters over the preset's."),
             *(
                 DeclareLaunchArgument(name, default_value="", description=field.metadata["description"])
-                for name, field in SETTINGS.items()
+                for name, field in (SETTINGS | PLAYING).items()
             ),
             OpaqueFunction(function=nodes),
         ]
@@ -59,7 +59,7 @@ def nodes(context):
                 executable="rviz2",
                 namespace=given["namespace"],
                 arguments=rviz_arguments(given, CONFIG),
-                parameters=[{"use_sim_time": given["use_sim_time"].lower() == "true"}],
+                parameters=[{"use_sim_time": people_node_values(given, CONFIG).get("use_sim_time", False)}],
             )
         )
     return started

@@ -22,7 +22,7 @@ def fill(message: Any, values: Message) -> Any:
     for name, value in values.items():
         if isinstance(value, dict):
             fill(getattr(message, name), value)
-        elif isinstance(value, np.ndarray):
+        elif isinstance(value, np.ndarray) and value.dtype == np.uint8:
             data = array("B")  # rclpy takes this type as it is, and checks any other byte by byte
             data.frombytes(value.data)
             setattr(message, name, data)

@@ -1,112 +1,148 @@
 """A node's depth, camera_info and TF subscriptions."""
 
+import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from rclpy.node import Node
 
 from depth_people.errors import InputError
 from depth_people.reading.decoder import Decoder, info_topic_beside
+from depth_people.ros.depth_search import DEPTH_KINDS, DepthSearch, published_streams
 from depth_people.ros.subscriptions import Subscription
+from depth_people.ros.tf_input import TfInput
 from depth_people.sensor.frame import Frame
 from depth_people.sensor.placement import place
-from depth_people.sensor.transforms import TransformTree
 from depth_people.settings import Decoding, Mounting, Topics
+from depth_people.settings.nodes import CODECS
+from depth_people.writing.messages import CLOUD, COMPRESSED, IMAGE, INFO
 
-IMAGE, COMPRESSED, CLOUD = (f"sensor_msgs/msg/{name}" for name in ("Image", "CompressedImage", "PointCloud2"))
 _FRAMES_QUEUED = 3  # only the newest is used; the others are there to be counted
-_TF_QUEUED = 300
 
 
 class Inputs:
-    """`on_message` is called with each depth message that the executor takes."""
+    """`topic` and `kind` are those of the depth, also while the node does not subscribe to it."""
 
-    def __init__(self, node: Node, on_message: Callable[[Any], None]) -> None:
+    def __init__(self, node: Node, unreadable: Callable[[str], None]) -> None:
         self._node = node
-        self.depth = Subscription(node, _FRAMES_QUEUED, on_message)
-        self._info = Subscription(node, 1)
-        self._tf = {static: Subscription(node, _TF_QUEUED) for static in (True, False)}
+        self._info = Subscription(node, 1, unreadable)
+        self._search = DepthSearch(node)
         self._decoder = Decoder(Decoding())
-        self.transforms = TransformTree()
+        self._choices: dict[str, str] = {}
+        self._given_info_topic = ""
+        self._may_search = False
+        self.depth = Subscription(node, _FRAMES_QUEUED, unreadable)
+        self.tf = TfInput(node)
+        self.topic = ""
+        self.kind = ""
 
-    def choices(self, topics: Topics) -> list[tuple[str, str]]:
-        """The topics to try, in order, each with its usual type. Raises InputError if a name is invalid."""
-        image, points = self._resolve(topics.depth_topic), self._resolve(topics.points_topic)
-        self._resolve(topics.camera_info_topic or "camera_info")
+    def choose(self, topics: Topics) -> None:
+        """Take these topics from the next `follow` on. Raises InputError if the node could not subscribe to them."""
+        image = self._resolve(topics.depth_topic)
         forms = {"image": (image, IMAGE)}
-        for codec in ("compressedDepth", "compressed"):
+        for codec in CODECS:
             forms[codec] = self._resolve(f"{image}/{codec}"), COMPRESSED
-        forms["points"] = points, CLOUD
-        return list(forms.values()) if topics.input == "auto" else [forms[topics.input]]
+        forms["points"] = self._resolve(topics.points_topic), CLOUD
+        choices = dict(forms.values() if topics.input == "auto" else [forms[topics.input]])
 
-    def follow(self, topics: Topics, mounting: Mounting) -> None:
+        info_topic = ""
+        if topics.camera_info_topic or self._is_remapped("depth/camera_info"):
+            info_topic = self._resolve(topics.camera_info_topic or "depth/camera_info")
+        if info_topic in choices:
+            raise InputError(f"camera_info_topic is {info_topic}, which is the depth itself: leave it empty")
+        if not info_topic and image == info_topic_beside(image):
+            raise InputError(f"depth_topic is {image}, which is a camera_info: give the topic of the images")
+        published = {publisher.topic_name for publisher in self._node.publishers}
+        for topic in published & {info_topic, *choices}:
+            raise InputError(f"{topic} is an output of this node, and can't be its input")
+
+        self._choices = choices
+        self._given_info_topic = info_topic
+        is_default = replace(topics, enabled=True) == Topics()
+        self._may_search = is_default and not any(map(self._is_remapped, (topics.depth_topic, topics.points_topic)))
+
+    def follow(self, mounting: Mounting, frames_wanted: bool) -> None:
         """Bring the subscriptions into line with the settings and with who is publishing."""
-        for static, subscription in self._tf.items():
-            if mounting.base_frame or mounting.fixed_frame:
-                subscription.follow("/tf_static" if static else "/tf", "tf2_msgs/msg/TFMessage", latched=static)
-            else:
-                subscription.close()
-        if not topics.enabled:
+        topic, kind = self._source()
+        if topic != self.topic:
             self.depth.close()
-            return
-        choices = self.choices(topics)
-        published = (
-            (topic, found.topic_type)
-            for topic, _ in choices
-            for found in self._node.get_publishers_info_by_topic(topic)
-            if found.topic_type in (IMAGE, COMPRESSED, CLOUD)
-        )
-        unchanged = self.depth.topic in dict(choices)
-        topic, kind = next(published, (self.depth.topic, self.depth.kind) if unchanged else choices[0])
-        info_topic = self._info_topic(topics, topic)
+        self.topic = self._decoder.topic = topic
+        self.kind = kind
+        self.tf.follow(topic, wanted=bool(mounting.base_frame or mounting.fixed_frame))
+        info_topic = self._given_info_topic or self._resolve(info_topic_beside(topic))
         if info_topic != self._info.topic:
             self._decoder.info = None
-        self._decoder.topic = topic
-        self._info.follow(info_topic, "sensor_msgs/msg/CameraInfo", latched=None)
-        self.depth.follow(topic, kind)
+        self._info.follow(info_topic, INFO, latched=None)
+        if frames_wanted:
+            self.depth.follow(topic, kind)
+        else:
+            self.depth.close()
 
     def frame(self, message: Any, decoding: Decoding, mounting: Mounting) -> Frame | None:
-        """Decode and place a message with the latest camera_info and TF. None until a needed camera_info arrives."""
+        """Decode and place a message with the latest camera_info and TF. None until a needed camera_info arrives.
+
+        A frame without a stamp gets the time of its arrival, so that tracks move and TF is current.
+        """
         self._decoder.decoding = decoding
         for info in self._info.take():
             self._decoder.info = info
-        for static, subscription in self._tf.items():
-            for transforms in subscription.take():
-                self.transforms.add(transforms, static)
-        return None if self.lacks_info else place(self._decoder.decode(message), mounting, self.transforms)
+        tree = self.tf.update()
+        if self.lacks_info:
+            return None
+        frame = self._decoder.decode(message)
+        if not frame.stamp_ns:
+            frame = replace(frame, stamp_ns=self._node.get_clock().now().nanoseconds or time.time_ns())
+        return place(frame, mounting, tree)
 
     @property
     def lacks_info(self) -> bool:
         """Whether frames can't be used for want of camera_info."""
-        return self.depth.kind != CLOUD and self._decoder.info is None and not self._decoder.decoding.fx
+        return self.kind != CLOUD and self._decoder.info is None and not self._decoder.decoding.fx
 
-    def why_silent(self, topics: Topics, arriving: bool) -> str:
+    @property
+    def has_publisher(self) -> bool:
+        """Whether anybody offers the depth."""
+        return self._published_kind(self.topic) == self.kind
+
+    def why_silent(self, arriving: bool) -> str:
         """The likeliest reason that no frame is ready."""
         if arriving:
             return f"depth arrives, but no camera_info on {self._info.topic}: set camera_info_topic, or fx"
-        if any(
-            found.topic_type == self.depth.kind for found in self._node.get_publishers_info_by_topic(self.depth.topic)
-        ):
+        if self.has_publisher:
             hint = "is the driver stalled, or the bag paused?"
             if not self.depth.reliable:
                 hint = "it is best effort, which loses large messages; give it config/fastdds_large_messages.xml"
-            return f"{self.depth.topic} has a publisher, but nothing arrives: {hint}"
-        others = [
-            name
-            for name, kinds in self._node.get_topic_names_and_types()
-            if {IMAGE, COMPRESSED, CLOUD} & set(kinds) and "/people/" not in name and self._node.count_publishers(name)
-        ]
-        hint = f"set depth_topic to one of {', '.join(sorted(others))}" if others else "is the driver running?"
-        return f"nobody publishes {' or '.join(topic for topic, _ in self.choices(topics))}: {hint}"
+            return f"{self.topic} has a publisher, but nothing arrives: {hint}"
+        others = sorted(published_streams(self._node))
+        hint = f"set depth_topic to one of {', '.join(others)}" if others else "is the driver running?"
+        return f"nobody publishes {' or '.join(self._choices)}: {hint}"
+
+    def _source(self) -> tuple[str, str]:
+        """The first choice with a publisher, else the only stream there is, else the one to wait on."""
+        for topic in self._choices:
+            if kind := self._published_kind(topic):
+                self._search.close()
+                return topic, kind
+        if not self._may_search:
+            self._search.close()
+        elif found := self._search.follow():
+            if found[0] != self.topic:
+                self._node.get_logger().info(f"taking {found[0]}, the only depth stream; depth_topic chooses another")
+            return found
+        if self.topic in self._choices:
+            return self.topic, self.kind
+        return next(iter(self._choices.items()))
+
+    def _published_kind(self, topic: str) -> str:
+        kinds = (publisher.topic_type for publisher in self._node.get_publishers_info_by_topic(topic))
+        return next((kind for kind in kinds if kind in DEPTH_KINDS), "")
+
+    def _is_remapped(self, name: str) -> bool:
+        return self._resolve(name) != self._node.resolve_topic_name(name, only_expand=True)
 
     def _resolve(self, name: str) -> str:
         try:
             return self._node.resolve_topic_name(name)
         except RuntimeError as error:
             raise InputError(f"{name!r} is not a valid topic name") from error
-
-    def _info_topic(self, topics: Topics, depth_topic: str) -> str:
-        resolve = self._node.resolve_topic_name
-        if topics.camera_info_topic or resolve("depth/camera_info") != resolve("depth/camera_info", only_expand=True):
-            return resolve(topics.camera_info_topic or "depth/camera_info")
-        return resolve(info_topic_beside(depth_topic))

@@ -51,10 +51,7 @@ def _serve(node: Any, stopped: Callable[[], bool]) -> None:
     executor = SingleThreadedExecutor()
     executor.add_node(node)
     while not (stopped() or node.finished):
-        try:
-            executor.spin_once()  # the node's timers wake it several times a second
-        except UnicodeDecodeError as error:
-            node.unreadable(error)
+        node.step(executor)
     executor.shutdown()
     node.destroy_node()
 

@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from sensor_msgs.msg import Image
 
 from depth_people.errors import method_refusals
 from depth_people.models import load_segmenter
-from depth_people.ros.convert import fill
-from depth_people.ros.depth_node import DepthNode
+from depth_people.ros.depth_node import Demand, DepthNode
+from depth_people.ros.health import Findings
+from depth_people.ros.outlet import Outlet
 from depth_people.sensor.frame import Frame
 from depth_people.sensor.view import View, view_of
 from depth_people.settings import MaskModel, Mounting
@@ -22,7 +22,8 @@ class MaskNode(DepthNode):
         super().__init__("mask_node", [MaskModel])
         self.apply(self.settings[MaskModel])
         self._view: View | None = None
-        self._outlet = self.create_publisher(Image, "people/mask", 5)
+        self._last: Frame | None = None
+        self._outlet = Outlet(self, "people/mask", messages.IMAGE)
 
     def warm_up(self) -> None:
         super().warm_up()
@@ -33,11 +34,17 @@ class MaskNode(DepthNode):
         if isinstance(changed, MaskModel):
             self._segmenter = load_segmenter(changed.mask_model)
 
-    def wanted(self) -> bool:
-        return self._outlet.get_subscription_count() > 0
+    def demand(self) -> Demand:
+        return Demand.ALL if self._outlet.subscribers() else Demand.NONE
 
     @method_refusals()
-    def process(self, frame: Frame) -> None:
+    def process(self, frame: Frame, header_stamp_ns: int) -> None:
+        self._last = frame
         self._view = view = view_of(frame, self.settings[Mounting].rotation_deg, self._view)
-        mask = view.restore(self._segmenter.predict(view.apply(frame.depth), float(view.camera.fx)))
-        self._outlet.publish(fill(Image(), messages.image(messages.header(frame.stamp_ns, frame.frame_id), mask)))
+        labels = self._segmenter.predict(view.apply(frame.depth), float(view.camera.fx))
+        self._outlet.publish(messages.image(messages.header(header_stamp_ns, frame.frame_id), view.restore(labels)))
+
+    def findings(self) -> Findings:
+        if self._last is None or not self.health.lately("processed"):
+            return Findings([], [], {})
+        return Findings(list(self._last.warnings), list(self._last.notes), {})

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from depth_people.settings.declaration import check_choice, check_settings, setting
 from depth_people.settings.pipeline import Settings
 
+CODECS = "compressedDepth", "compressed", "zstd"  # the image transports that can carry depth
+
 
 @dataclass(frozen=True)
 class Topics:
@@ -14,22 +16,23 @@ class Topics:
     camera_info_topic: str = setting("", "The camera_info of the depth images; empty finds it beside them.")
     points_topic: str = setting("points", "Point clouds in the sensor's frame.")
     input: str = setting(
-        "auto", "What to read: image, compressedDepth, compressed, points, or auto (the first with a publisher)."
+        "auto", "What to read: image, compressedDepth, compressed, zstd, points, or auto (the first with a publisher)."
     )
     enabled: bool = setting(True, "Process frames. While off, the node does not subscribe to them.")
 
     def __post_init__(self) -> None:
-        check_choice(self, "input", ("auto", "image", "compressedDepth", "compressed", "points"))
+        check_choice(self, "input", ("auto", "image", *CODECS, "points"))
 
 
 @dataclass(frozen=True)
 class Display:
-    """What people_node adds for viewers."""
+    """What people_node adds for viewers and other packages."""
 
     floor_frame: str = setting(
         "people_floor", "TF frame to publish on the floor under the camera, after the node's namespace; empty for none."
     )
     caption: str = setting("", "Words to put on the overlay and among the markers.")
+    hri: bool = setting(False, "Also publish people as the bodies of REP-155 (ROS4HRI). Needs hri_msgs.")
 
 
 @dataclass(frozen=True)

@@ -20,47 +20,51 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from depth_people.sensor.observation import Observation
+from depth_people.settings import Display, Mounting
+from depth_people.writing.message_types import MESSAGE_TYPES
 from depth_people.writing.messages import Message
 from depth_people.writing.topics import LABEL_INFO, label_info, outputs
-from depth_people.writing.vision_types import VISION_TYPES
 
 _UNSET = QosTime(0, 0)
 LATCHED = Qos(
-    QosHistory.KEEP_LAST,
-    1,
-    QosReliability.RELIABLE,
-    QosDurability.TRANSIENT_LOCAL,
-    _UNSET,
-    _UNSET,
-    QosLiveliness.AUTOMATIC,
-    _UNSET,
-    False,
+    history=QosHistory.KEEP_LAST,
+    depth=1,
+    reliability=QosReliability.RELIABLE,
+    durability=QosDurability.TRANSIENT_LOCAL,
+    deadline=_UNSET,
+    lifespan=_UNSET,
+    liveliness=QosLiveliness.AUTOMATIC,
+    liveliness_lease_duration=_UNSET,
+    avoid_ros_namespace_conventions=False,
 )
 
 
 def typestore() -> Typestore:
-    """Jazzy's types, and those of vision_msgs."""
+    """Jazzy's types, and those of vision_msgs and people_msgs."""
     store = get_typestore(Stores.ROS2_JAZZY)
-    for name, fields in VISION_TYPES.items():
-        store.register(get_types_from_msg("\n".join(fields), f"vision_msgs/msg/{name}"))
+    for package, types in MESSAGE_TYPES.items():
+        for name, fields in types.items():
+            store.register(get_types_from_msg("\n".join(fields), f"{package}/msg/{name}"))
     return store
 
 
 def build(store: Typestore, kind: str, values: Message) -> Any:
     """The rosbags message with these values, and zeros in its other fields."""
+    _, fields = store.fielddefs[kind]
+    built = {name: _field(store, node, detail, values.get(name)) for name, (node, detail) in fields}
+    return store.types[kind](**built)
 
-    def made(node: Nodetype, detail: Any, value: Any) -> Any:
-        if node == Nodetype.NAME:
-            return build(store, detail, value or {})
-        if node == Nodetype.BASE:
-            return value or ("" if detail[0] == "string" else 0)
-        (item_node, item), length = detail
-        if item_node == Nodetype.NAME or item[0] == "string":
-            return [made(item_node, item, one) for one in value or ()]
-        return np.zeros(length, item[0]) if value is None else np.asarray(value, item[0])
 
-    fields = store.fielddefs[kind][1]
-    return store.types[kind](**{name: made(node, detail, values.get(name)) for name, (node, detail) in fields})
+def _field(store: Typestore, node: Nodetype, detail: Any, value: Any) -> Any:
+    """One field: a message, a number or string, or an array of either."""
+    if node == Nodetype.NAME:
+        return build(store, detail, value or {})
+    if node == Nodetype.BASE:
+        return value or ("" if detail[0] == "string" else 0)
+    (item_node, item), length = detail
+    if item_node == Nodetype.NAME or item[0] == "string":
+        return [_field(store, item_node, item, one) for one in value or ()]
+    return np.zeros(length, item[0]) if value is None else np.asarray(value, item[0])
 
 
 class BagWriter:
@@ -91,9 +95,10 @@ class BagWriter:
 class ResultBag(BagWriter):
     """Every topic of people_node."""
 
-    def __init__(self, path: Path, caption: str) -> None:
+    def __init__(self, path: Path, caption: str, fixed_frame: str = Mounting.fixed_frame) -> None:
+        """`fixed_frame` names the frame in which the observations' poses are."""
         super().__init__(path)
-        self._outputs = outputs(caption, "people_floor")
+        self._outputs = outputs(caption, Display.floor_frame, fixed_frame)
         self._time_ns = 0
 
     def add(self, observation: Observation) -> None:

@@ -1,28 +1,51 @@
-"""What RViz shows: a box, a label and a trail for each person, and the floor."""
+"""What RViz shows: each person's box, label, facing, velocity and trail; hidden tracks; and the floor."""
 
+import math
 from collections import deque
 from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from depth_people.geometry.rigid import invert, transform_points
 from depth_people.sensor.observation import Observation
 from depth_people.writing import messages
 from depth_people.writing.drawing import colour_of, label_of
 from depth_people.writing.messages import Message
+from depth_people.writing.places import Place, fixed_from_level, places
 
-_LINE_STRIP, _LINE_LIST, _TEXT, _DELETE_ALL = 4, 5, 9, 3
-_TRAIL_POINTS, _TRAIL_STEP_M, _TRAIL_GAP_S = 20, 0.15, 2.0
-_CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
-_EDGES = _CORNERS[
-    [end for corner in range(8) for bit in (1, 2, 4) if not corner & bit for end in (corner, corner | bit)]
-]
-_GRID = np.array([[(x, -3, 0), (x, 3, 0)] for x in range(9)] + [[(0, y, 0), (8, y, 0)] for y in range(-3, 4)])
-_GREY = 0.55, 0.6, 0.65
+Colour = tuple[float, float, float, float]  # red, green, blue, opacity
+
+# Of visualization_msgs/Marker: four types and an action.
+_ARROW = 0
+_LINE_STRIP = 4
+_LINE_LIST = 5
+_TEXT = 9
+_DELETE_ALL = 3
+
+_LIFETIME = {"sec": 2}
+_TEXT_SCALE = {"x": 0.05, "z": 0.08}  # RViz 2 draws letters twice z high, and without x a space fit for 1 m letters
+_ARROW_SCALE = {"x": 0.03, "y": 0.08, "z": 0.1}  # the shaft's width, and the head's width and length
+_LABEL_ABOVE_M = 0.25
+_FACING_M = 0.5
+_SHORTEST_ARROW_M = 0.2
+_HIDDEN_OPACITY = 0.35
+_TRAIL_POINTS = 20
+_TRAIL_STEP_M = 0.15
+_TRAIL_GAP_S = 2.0
+_GREY = 0.55, 0.6, 0.65, 1.0
+_WHITE = 1.0, 1.0, 1.0, 1.0
+_CAPTION_AT = 1.0, 0.0, 0.1
+
+_CORNERS = list(product((-0.5, 0.5), repeat=3))
+_BOX_EDGES = np.array([(a, b) for a in _CORNERS for b in _CORNERS if a < b and math.dist(a, b) == 1])
+_GRID_ACROSS = [[(x, -3, 0), (x, 3, 0)] for x in range(9)]
+_GRID_ALONG = [[(0, y, 0), (8, y, 0)] for y in range(-3, 4)]
+_GRID = np.array(_GRID_ACROSS + _GRID_ALONG, float)
 
 
 class Markers:
-    """Everything is drawn in the level frame and posed in the camera's, so it needs no TF. Trails end with a track."""
+    """Makes each frame's visualization_msgs/MarkerArray, and remembers the trails. A trail ends with its track."""
 
     def __init__(self, caption: str = "") -> None:
         self.caption = caption
@@ -30,55 +53,96 @@ class Markers:
         self._stamp = 0.0
 
     def __call__(self, seen: Observation) -> Message:
-        """visualization_msgs/MarkerArray."""
-        frame, result, frame_from_level = seen.frame, seen.upright, seen.frame_from_level
-        head = messages.header(frame.stamp_ns, frame.frame_id)
-        level_pose = {
-            "position": messages.vector(frame_from_level[:3, 3]),
-            "orientation": messages.quaternion(frame_from_level),
-        }
-        markers: list[Message] = [{"header": head, "action": _DELETE_ALL}]
+        result = seen.upright
+        sketch = _Sketch(seen)
+        visible = places(seen, result.people)
+        hidden = places(seen, result.hidden)
+        for place in visible:
+            _draw_person(sketch, place, label_of(place.person, result.classes))
+        for place in hidden:
+            _draw_hidden(sketch, place)
+        self._draw_trails(sketch, seen, visible + hidden)
+        if result.floor:
+            sketch.lines("floor", 0, _GREY, _GRID, width_m=0.008)
+        if self.caption:
+            sketch.text("caption", 0, _WHITE, _CAPTION_AT, self.caption)
+        return {"markers": sketch.markers}
 
-        def add(group: str, number: int, kind: int, colour: tuple[float, ...], **fields: object) -> None:
-            common = {"header": head, "ns": group, "id": number, "type": kind, "lifetime": {"sec": 2}}
-            markers.append({**common, "color": dict(zip("rgba", (*colour, 1.0), strict=True)), **fields})
-
-        def line(
-            group: str, number: int, kind: int, colour: tuple[float, ...], points: np.ndarray, width: float
-        ) -> None:
-            listed = [messages.vector(point) for point in points.reshape(-1, 3).tolist()]
-            add(group, number, kind, colour, pose=level_pose, scale={"x": width}, points=listed)
-
-        def text(group: str, number: int, colour: tuple[float, ...], at: np.ndarray, words: str) -> None:
-            pose = {**level_pose, "position": messages.vector(transform_points(frame_from_level, at))}
-            add(group, number, _TEXT, colour, pose=pose, scale={"z": 0.11}, text=words)
-
-        level_from_upright = np.linalg.solve(frame_from_level, seen.frame_from_upright)
-        fixed_from_level = (
-            np.eye(4) if frame.pose is None else frame.pose @ frame.frame_from_optical.T @ frame_from_level
-        )
-        earlier = self._trails if 0 <= result.stamp - self._stamp < _TRAIL_GAP_S else {}
-        self._trails, self._stamp = {}, result.stamp
-        for person in result.people:
-            colour, centre = colour_of(person.id), transform_points(level_from_upright, np.array(person.position))
-            rise = np.array([0, 0, person.size[2] / 2])
-            line("boxes", person.id, _LINE_LIST, colour, centre + _EDGES * person.size, 0.02)
-            text("labels", person.id, colour, centre + rise + (0, 0, 0.2), "\n".join(label_of(person, result.classes)))
-            trail = self._trails[person.id] = earlier.get(person.id, deque(maxlen=_TRAIL_POINTS))
-            foot = transform_points(fixed_from_level, centre * (1, 1, 0) if result.floor else centre - rise)
-            if not trail or np.linalg.norm(foot - trail[-1]) > _TRAIL_STEP_M:
+    def _draw_trails(self, sketch: "_Sketch", seen: Observation, tracked: list[Place]) -> None:
+        follows_on = 0 <= seen.upright.stamp - self._stamp < _TRAIL_GAP_S
+        earlier = self._trails if follows_on else {}
+        self._trails = {}
+        self._stamp = seen.upright.stamp
+        to_fixed = fixed_from_level(seen)
+        to_level = invert(to_fixed)
+        for place in tracked:
+            number = place.person.id
+            trail = self._trails[number] = earlier.get(number, deque(maxlen=_TRAIL_POINTS))
+            foot = transform_points(to_fixed, place.foot)
+            if not trail or math.dist(foot, trail[-1]) > _TRAIL_STEP_M:
                 trail.append(foot)
             if len(trail) > 1:
-                line(
-                    "trails",
-                    person.id,
-                    _LINE_STRIP,
-                    colour,
-                    transform_points(invert(fixed_from_level), np.array(trail)),
-                    0.04,
-                )
-        if result.floor:
-            line("floor", 0, _LINE_LIST, _GREY, _GRID, 0.008)
-        if self.caption:
-            text("caption", 0, (1.0, 1.0, 1.0), np.array([1.0, 0, 0.1]), self.caption)
-        return {"markers": markers}
+                points = transform_points(to_level, np.array(trail))
+                sketch.lines("trails", number, (*colour_of(number), 1.0), points, width_m=0.04, kind=_LINE_STRIP)
+
+
+class _Sketch:
+    """Markers that are drawn in the level frame and posed in the camera's, so that they need no TF."""
+
+    def __init__(self, seen: Observation) -> None:
+        self._header = messages.header_of(seen.frame)
+        self._frame_from_level = seen.frame_from_level
+        self._level_pose = {
+            "position": messages.vector(seen.frame_from_level[:3, 3]),
+            "orientation": messages.quaternion(seen.frame_from_level),
+        }
+        self.markers: list[Message] = [{"header": self._header, "action": _DELETE_ALL}]
+
+    def lines(
+        self, group: str, number: int, colour: Colour, points: np.ndarray, width_m: float, kind: int = _LINE_LIST
+    ) -> None:
+        listed = [messages.vector(point) for point in points.reshape(-1, 3).tolist()]
+        self._add(group, number, kind, colour, pose=self._level_pose, scale={"x": width_m}, points=listed)
+
+    def arrow(self, group: str, number: int, colour: Colour, start: ArrayLike, along: ArrayLike) -> None:
+        ends = [messages.vector(np.asarray(start)), messages.vector(np.add(start, along))]
+        self._add(group, number, _ARROW, colour, pose=self._level_pose, scale=_ARROW_SCALE, points=ends)
+
+    def text(self, group: str, number: int, colour: Colour, at: ArrayLike, words: str) -> None:
+        pose = {**self._level_pose, "position": messages.vector(transform_points(self._frame_from_level, at))}
+        self._add(group, number, _TEXT, colour, pose=pose, scale=_TEXT_SCALE, text=words)
+
+    def _add(self, group: str, number: int, kind: int, colour: Colour, **fields: object) -> None:
+        marker = {"header": self._header, "ns": group, "id": number, "type": kind, "lifetime": _LIFETIME, **fields}
+        marker["color"] = dict(zip("rgba", colour, strict=True))
+        self.markers.append(marker)
+
+
+def _draw_person(sketch: _Sketch, place: Place, label: list[str]) -> None:
+    """Facing is an arrow from the middle of the box. Velocity is one on the floor, to where they are in a second."""
+    number = place.person.id
+    colour = *colour_of(number), 1.0
+    sketch.lines("boxes", number, colour, _box(place), width_m=0.02)
+    sketch.text("labels", number, colour, _above(place), "\n".join(label))
+    if place.person.facing:
+        forward = _FACING_M * math.cos(place.yaw), _FACING_M * math.sin(place.yaw), 0.0
+        sketch.arrow("facing", number, _WHITE, place.centre, forward)
+    level_velocity = *place.velocity[:2], 0.0
+    if math.hypot(*level_velocity) > _SHORTEST_ARROW_M:
+        sketch.arrow("velocity", number, colour, place.foot, level_velocity)
+
+
+def _draw_hidden(sketch: _Sketch, place: Place) -> None:
+    number = place.person.id
+    colour = *colour_of(number), _HIDDEN_OPACITY
+    sketch.lines("hidden", number, colour, _box(place), width_m=0.01)
+    sketch.text("labels", number, colour, _above(place), f"#{number}\nhidden")
+
+
+def _box(place: Place) -> np.ndarray:
+    return _BOX_EDGES * place.person.size + place.centre
+
+
+def _above(place: Place) -> tuple[float, float, float]:
+    x, y, z = place.centre
+    return x, y, z + place.person.size[2] / 2 + _LABEL_ABOVE_M

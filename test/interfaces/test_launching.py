@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from depth_people.ros.environment import node_environment
-from depth_people.ros.launching import SETTINGS, node_parameters, rviz_arguments, sensors
+from depth_people.ros.launching import SETTINGS, node_parameters, people_node_values, rviz_arguments, sensors
 from depth_people.settings import Playback, Selection
 from depth_people.writing.bag_writer import typestore
 from depth_people.writing.topics import outputs
@@ -16,11 +16,12 @@ CONFIG = ROOT / "config"
 
 
 def given(**arguments):
-    return defaultdict(str, {"sensor": "generic", "loop": "true", "use_sim_time": "false"} | arguments)
+    return defaultdict(str, {"sensor": "generic", "loop": "true"} | arguments)
 
 
 def test_every_preset_sets_declared_parameters():
-    assert sensors(CONFIG) == ["generic", "azure_kinect", "gazebo", "kinect_v1", "kinect_v2", "openni2", "realsense"]
+    kinects = "azure_kinect", "kinect_v1", "kinect_v2"
+    assert set(sensors(CONFIG)) == {"generic", *kinects, "gazebo", "oak_d", "openni2", "orbbec", "realsense", "zed"}
     for name in sensors(CONFIG)[1:]:
         (file,), _ = node_parameters(given(sensor=name), CONFIG)["people_node"]
         assert {"depth_topic"} <= yaml.safe_load(file.read_text())["/**"]["ros__parameters"].keys() <= SETTINGS.keys()
@@ -28,7 +29,7 @@ def test_every_preset_sets_declared_parameters():
 
 def test_arguments_get_their_settings_types():
     nodes = node_parameters(given(gender="False", max_range_m="5", caption="1"), CONFIG)
-    assert nodes == {"people_node": ([], {"gender": False, "max_range_m": 5.0, "caption": "1", "use_sim_time": False})}
+    assert nodes == {"people_node": ([], {"gender": False, "max_range_m": 5.0, "caption": "1"})}
     with pytest.raises(ValueError, match="gender:=no is not true or false"):
         node_parameters(given(gender="no"), CONFIG)
 
@@ -38,6 +39,26 @@ def test_with_a_bag_the_player_decodes_and_the_detector_gets_plain_images():
     playing, detecting = nodes["play_node"][1], nodes["people_node"][1]
     assert (playing["depth_unit_m"], playing["preferred_topic"]) == (0.01, "rgbd_camera/depth_image")
     assert (detecting["depth_unit_m"], detecting["depth_topic"], detecting["frame_axes"]) == (0, "depth/image", "auto")
+
+
+def test_fps_and_rate_go_to_the_player():
+    playing = node_parameters(given(bag="frames", fps="15", rate="2"), CONFIG)["play_node"].values
+    assert (playing["fps"], playing["rate"]) == (15.0, 2.0)
+    with pytest.raises(ValueError, match="rate:= is for playing a recording"):
+        node_parameters(given(rate="2"), CONFIG)
+
+
+@pytest.mark.parametrize("section", ["/**", "/**/people_node", "/front/people_node", "front:\n people_node"])
+def test_a_parameter_file_holds_unless_an_argument_overrides_it(tmp_path, section):
+    file = tmp_path / "mine.yaml"
+    others = "/rear/people_node:\n  ros__parameters: {use_sim_time: false, fx: 1.0}\n"
+    file.write_text(f"{section}:\n  ros__parameters: {{use_sim_time: true, fx: 500.0}}\n{others}")
+    arguments = {"params_file": str(file), "namespace": "front"}
+    assert node_parameters(given(**arguments), CONFIG)["people_node"] == ([file], {})
+    assert people_node_values(given(**arguments), CONFIG)["use_sim_time"] is True
+    assert people_node_values(given(**arguments, use_sim_time="false"), CONFIG)["use_sim_time"] is False
+    playing = node_parameters(given(**arguments, bag="my.bag"), CONFIG)["play_node"].values
+    assert (playing["fx"], playing["use_sim_time"]) == (500, False)
 
 
 def test_rviz_shows_published_topics_on_the_nodes_own_floor():

@@ -1,4 +1,4 @@
-"""Add tf2_msgs and vision_msgs, which have no wheels, to the environment of ROS wheels that runs this script.
+"""Add the message packages that have no wheels to the environment of ROS wheels that runs this script.
 
 Types with the same names and fields as the real ones have the same hashes, so real ROS nodes understand them.
 """
@@ -9,13 +9,26 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
-from depth_people.writing.vision_types import VISION_TYPES
+from depth_people.writing.message_types import MESSAGE_TYPES
 
-PACKAGES = {"tf2_msgs": {"TFMessage": ["geometry_msgs/TransformStamped[] transforms"]}, "vision_msgs": VISION_TYPES}
+HEADER = "std_msgs/Header header"
+PACKAGES = {
+    **MESSAGE_TYPES,
+    "tf2_msgs": {"TFMessage": ["geometry_msgs/TransformStamped[] transforms"]},
+    "hri_msgs": {
+        "IdsList": [HEADER, "string[] ids"],
+        "NormalizedRegionOfInterest2D": [
+            HEADER,
+            *(f"float32 {name}" for name in ("xmin", "ymin", "xmax", "ymax", "c")),
+        ],
+        "BodyPosture": [HEADER, "uint8 posture"],
+    },
+}
 MANIFEST = """<package format="3">
   <name>{name}</name><version>0.0.0</version><description>For tests.</description>
   <maintainer email="maintainers@example.com">depth_people</maintainer><license>Apache-2.0</license>
@@ -60,5 +73,7 @@ def install(name, types, folder, prefix):
 if __name__ == "__main__":
     point_cmake_at_this_python(Path(sys.prefix))
     for package, messages in PACKAGES.items():
+        if find_spec(package):
+            continue
         with tempfile.TemporaryDirectory() as scratch:
             install(package, messages, Path(scratch), Path(sys.prefix))

@@ -26,7 +26,7 @@ def make_probe(ros, tmp_path):
     from probe import Probe
 
     with ExitStack() as stack:
-        yield lambda: Probe(f"/test_{next(_namespaces)}", tmp_path, stack)
+        yield lambda listening=True: Probe(f"/test_{next(_namespaces)}", tmp_path, stack, listening)
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ def position(detection):
 
 
 class Probe:
-    def __init__(self, namespace, folder, stack):
+    def __init__(self, namespace, folder, stack, listening):
         self.namespace, self._stack, self._log = namespace, stack, folder / f"{namespace[1:]}.log"
         self.node = rclpy.create_node("probe", namespace=namespace)
         self._executor = SingleThreadedExecutor()
@@ -41,7 +41,7 @@ class Probe:
         stack.callback(self._executor.shutdown)
         self._publishers, self._stamps, self._processes = {}, count(1000), []
         self._log.touch()
-        self.detections = self.listen("people/detections", DETECTIONS)
+        self.detections = self.listen("people/detections", DETECTIONS) if listening else []
         self._reports = self.listen("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray")
 
     @property

@@ -15,7 +15,7 @@ from depth_people.sensor.lens import Lens
 from depth_people.sensor.observation import Observation
 from depth_people.sensor.transforms import TransformTree
 from depth_people.sensor.view import View
-from depth_people.writing.topics import cloud
+from depth_people.writing.point_topics import cloud
 
 FULL_ROS = "needs a full ROS 2 install, as under `colcon test`"
 
@@ -47,7 +47,7 @@ def test_sensor_msgs_py_reads_the_cloud():
 
     depth, camera, result = walk.still()
     points = point_cloud2.read_points(
-        ros_message(cloud(Observation(Frame(depth, Lens(camera)), View(Lens(camera)), result)))
+        ros_message(cloud(Observation(Frame(depth, Lens(camera)), View(Lens(camera)), depth, result)))
     )
     own = (result.instances > 0) & (depth > 0)
     np.testing.assert_allclose(points["z"], depth[own] / 1000, rtol=1e-6)

@@ -10,6 +10,7 @@ import forms
 import walk
 from probe import PATIENCE_S, ros_message
 from rcl_interfaces.srv import DescribeParameters
+from rclpy.qos import qos_profile_sensor_data
 from rclpy.serialization import serialize_message
 from std_srvs.srv import SetBool
 
@@ -30,6 +31,10 @@ def test_parameters_are_described_change_at_run_time_and_refuse_bad_values(probe
         ("min_score", "high", "must be of type float"),
         ("rotation_deg", 45, "one of 0, 90, 180, 270"),
         ("depth_topic", "no spaces", "topic name"),
+        ("camera_info_topic", "depth/image", "the depth itself"),
+        ("camera_info_topic", "people/detections", "an output of this node"),
+        ("depth_topic", "scene/depth", "an output of this node"),
+        ("depth_topic", "depth/camera_info", "is a camera_info"),
         ("mask_model", str(tmp_path / "bad.npz"), "bad.npz"),
         ("gender_model", str(tmp_path / "none.npz"), "none.npz"),
     ]:
@@ -40,6 +45,43 @@ def test_parameters_are_described_change_at_run_time_and_refuse_bad_values(probe
     assert [len(detection.results) for detection in found] == [1] * len(result.people)
     assert probe.set("max_range_m", 1).successful and probe.set("depth_topic", "depth/other").successful
     assert probe.ask(forms.image(depth), camera, "depth/other").detections == []
+
+
+def test_a_topic_that_the_node_has_with_another_type_is_reported(probe):
+    probe.start(camera_info_topic="/tf_static")
+    assert probe.status("can't be read as sensor_msgs/msg/CameraInfo")["level"] == 2
+    assert probe.set("camera_info_topic", "").successful
+    assert probe.ask(*ROOM).detections == []
+
+
+def test_no_frame_is_lost_or_doubled_while_the_subscription_turns_reliable(make_probe):
+    probe, old_driver = make_probe(), make_probe()
+    old_topic = f"{probe.namespace}/depth/image"
+    old_driver.publisher(old_topic, forms.IMAGE, qos_profile_sensor_data)
+    probe.start()
+    probe.until(lambda: probe.status()["reliability"] == "best effort")
+    probe.ask(*ROOM)
+    probe.status()
+    probe.detections.clear()
+    reports = probe.listen("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray")
+    old_driver.stop_publishing(old_topic)
+    stamps = []
+    while len(reports) < 3:
+        stamps.append(probe.send(*ROOM))
+        probe.until(lambda: len(probe.detections) >= len(stamps))
+    assert [stamp_ns(message.header) for message in probe.detections] == stamps
+    assert probe.status()["reliability"] == "reliable"
+
+
+def test_an_idle_node_takes_no_frames_and_a_listener_to_tf_alone_gets_the_floor(make_probe):
+    probe = make_probe(listening=False)
+    camera = probe.publisher("depth/image", forms.IMAGE)
+    probe.start()
+    status = probe.status("idle", again=lambda: probe.send(*ROOM))
+    assert (status["frames received"], camera.get_subscription_count()) == ("0", 0)
+    transforms = probe.listen("/tf", forms.TF)
+    probe.until(lambda: transforms, again=lambda: probe.send(*ROOM))
+    assert transforms[0].transforms[0].child_frame_id == f"{probe.namespace[1:]}/people_floor"
 
 
 def test_it_pauses_and_resumes(probe):
@@ -111,6 +153,7 @@ def test_ctrl_c_twice_exits_cleanly(probe, moment):
     ("name", "parameters", "cause"),
     [
         ("people_node", {"min_score": 3.0}, "min_score"),
+        ("people_node", {"camera_info_topic": "depth/image"}, "camera_info_topic"),
         ("mask_node", {"mask_model": "/none.npz"}, "none.npz"),
         ("play_node", {"path": "/none.mcap"}, "none.mcap: no such file"),
     ],

@@ -35,16 +35,34 @@ def test_play_node_loops_a_bag_of_clouds_forwards_in_time_with_its_tf(probe, tmp
         tmp_path / "a bag: 1", [*written, ("/tf_static", forms.transform("base_footprint", "camera", mount))]
     )
     images, infos = probe.listen("depth/image", forms.IMAGE), probe.listen("depth/camera_info", forms.INFO)
-    transforms, tree = probe.listen("/tf", forms.TF), TransformTree()
+    transforms, tree = probe.listen("depth/tf", forms.TF), TransformTree()
+    live_transforms = probe.listen("/tf", forms.TF)
     probe.spawn("play_node", path=str(bag), loop=True)
     probe.until(lambda: len(images) >= 7 and infos and transforms, PATIENCE_S)
     assert {bytes(image.data) for image in images} == {depth.tobytes() for depth in depths}
     assert np.all(np.diff([stamp_ns(image.header) for image in images]) > 0)
     assert list(infos[0].k) == forms.info(forms.SMALL)["k"]
+    assert not live_transforms
     tree.add(transforms[0], static=False)
     np.testing.assert_allclose(
         tree.lookup("base_footprint", images[0].header.frame_id, 0), mount @ BODY_FROM_OPTICAL, atol=1e-9
     )
+
+
+def test_a_recording_waits_for_a_listener_and_reaches_people_node_with_its_own_tf(make_probe, tmp_path):
+    depth, camera, result = walk.still()
+    mount = forms.transform("base_footprint", "camera", result.floor.level_from_optical)
+    odometry = forms.transform("recorded_odom", "base_footprint", forms.rigid(), 10)
+    written = [("/tf_static", mount), ("/tf", odometry), *depth_messages([depth] * 3, camera, period_s=0.5)]
+    probe = make_probe(listening=False)
+    probe.start(fixed_frame="recorded_odom", stills=True)
+    player = probe.spawn("play_node", path=str(write_bag(tmp_path / "bag", written)))
+    probe.until(lambda: "playing" in probe.log, PATIENCE_S)
+    for _ in range(2):
+        assert probe.status("idle")["frames received"] == "0" and player.poll() is None
+    poses = probe.listen("people/poses", "geometry_msgs/msg/PoseArray")
+    probe.until(lambda: player.poll() == 0 and len(poses) == 3)
+    assert {(message.header.frame_id, len(message.poses)) for message in poses} == {("recorded_odom", 3)}
 
 
 def test_the_ros_demo_prints_people_and_exits(ros):

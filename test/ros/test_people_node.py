@@ -52,9 +52,9 @@ def test_every_output_says_what_the_pipeline_found(probe):
     for detection, person in zip(answer.detections, result.people, strict=True):
         scores = {found.hypothesis.class_id: found.hypothesis.score for found in detection.results}
         assert scores.pop("person") == pytest.approx(person.score)
-        assert scores == (
-            {} if person.gender == "unknown" else {person.gender: pytest.approx(max(person.p_male, 1 - person.p_male))}
-        )
+        if person.gender != "unknown":
+            assert scores.pop(person.gender) == pytest.approx(person.score * max(person.p_male, 1 - person.p_male))
+        assert not scores
         q = detection.bbox.center.orientation
         np.testing.assert_allclose(
             Rotation.from_quat([q.x, q.y, q.z, q.w]).apply((0, 0, 1)), result.floor.plane[:3], atol=1e-4
@@ -141,3 +141,50 @@ def test_two_cameras_run_in_two_namespaces_from_a_preset_and_a_remapping(make_pr
         forms.compressed_depth(forms.room()), forms.SMALL, "own/raw/compressedDepth", info_topic="own/camera_info"
     )
     assert (len(found.detections), len(empty.detections)) == (len(result.people), 0)
+
+
+def test_a_namespaced_robots_own_tf_is_read_and_written(probe):
+    depth, camera, result = walk.still()
+    mount = result.floor.level_from_optical
+    probe.publish("/tf_static", forms.transform("base_footprint", "camera", forms.rigid((0, 1, 0)) @ mount), LATCHED)
+    probe.publish("tf_static", forms.transform("base_footprint", "camera", mount), LATCHED)
+    own, shared = probe.listen("tf", forms.TF), probe.listen("/tf", forms.TF)
+    probe.start()
+    probe.status()
+
+    def send():
+        probe.send(forms.image(depth), camera)
+
+    probe.until(lambda: own, again=send)
+    status = probe.status("processing", again=send)
+    assert (status["TF topic"], status["floor"]) == (f"{probe.namespace}/tf", "tf")
+    assert not shared
+
+
+def test_it_takes_the_only_depth_stream_in_its_namespace_until_the_default_one_appears(probe):
+    depth, camera, result = walk.still()
+    colour = forms.image(np.zeros((8, 8), np.uint8), "mono8")
+    probe.start()
+
+    def send():
+        probe.send(colour, topic="oak/left/image_raw")
+        probe.send(forms.image(depth), topic="another_node/scene/depth")
+        probe.send(forms.image(depth), topic=f"{probe.namespace}_neighbour/depth/image")
+        probe.send(forms.image(depth), camera, "oak/stereo/image_raw", info_topic="oak/stereo/camera_info")
+
+    probe.until(lambda: probe.detections, again=send)
+    assert len(probe.detections[0].detections) == len(result.people)
+    assert f"taking {probe.namespace}/oak/stereo/image_raw" in probe.log
+    assert probe.ask(forms.image(forms.room()), forms.SMALL).detections == []
+
+
+def test_it_does_not_choose_between_two_cameras(probe):
+    def send():
+        for name in ("front", "rear"):
+            probe.send(forms.image(forms.room()), forms.SMALL, f"{name}/depth/raw", info_topic=f"{name}/camera_info")
+
+    send()
+    probe.start()
+    summary = probe.status("nobody publishes", again=send)["summary"]
+    assert "front/depth/raw" in summary and "rear/depth/raw" in summary
+    assert probe.status(again=send)["frames received"] == "0"

@@ -1,0 +1,59 @@
+"""Where people stand, which way they are turned and how they move, in a frame with z up."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from depth_people.geometry.rigid import IDENTITY, Vector, invert
+from depth_people.result import Person
+from depth_people.sensor.observation import Observation
+
+_WALKING_M_S = 0.3  # slower than this, the direction of a velocity is noise
+_NOWHERE = 0.0, 0.0, 0.0
+
+
+class Place(NamedTuple):
+    """A person in a frame with z up."""
+
+    person: Person
+    centre: Vector  # of the box
+    foot: Vector  # on the floor under the centre; without a floor, on the bottom of the box
+    velocity: Vector
+    yaw: float  # the way they face; if that can't be told, the way they walk, else towards the camera
+
+
+def places(seen: Observation, people: Sequence[Person], target_from_level: np.ndarray = IDENTITY) -> list[Place]:
+    """These people of `seen.upright` in the level frame, or in another with z up."""
+    if not people:
+        return []
+    target_from_upright = target_from_level @ invert(seen.frame_from_level) @ seen.frame_from_upright
+    rotation = target_from_upright[:3, :3]
+    camera_x, camera_y, camera_z = target_from_upright[:3, 3].tolist()
+    floor = seen.upright.floor
+    vectors = np.array([(person.position, person.velocity, person.facing or _NOWHERE) for person in people])
+    found = []
+    for person, (offset, velocity, facing) in zip(people, (vectors @ rotation.T).tolist(), strict=True):
+        x, y, z = camera_x + offset[0], camera_y + offset[1], camera_z + offset[2]
+        if floor:
+            a, b, c, d = floor.plane
+            above_foot = a * person.position[0] + b * person.position[1] + c * person.position[2] + d
+        else:
+            above_foot = person.size[2] / 2
+        if person.facing:
+            yaw = math.atan2(facing[1], facing[0])
+        elif math.hypot(velocity[0], velocity[1]) > _WALKING_M_S:
+            yaw = math.atan2(velocity[1], velocity[0])
+        else:
+            yaw = math.atan2(-offset[1], -offset[0])
+        found.append(Place(person, centre=(x, y, z), foot=(x, y, z - above_foot), velocity=tuple(velocity), yaw=yaw))
+    return found
+
+
+def fixed_from_level(seen: Observation) -> np.ndarray:
+    """The level frame's pose (4, 4) in the fixed frame. Without a fixed frame, the level frame stands in for it."""
+    frame = seen.frame
+    if frame.pose is None:
+        return IDENTITY
+    return frame.pose @ frame.frame_from_optical.T @ seen.frame_from_level
