@@ -46,8 +46,6 @@ setup(
         "rosbags>=0.11",
         "scipy>=1.8",
         "tqdm",
-        "trimesh>=4.5",
-        "trimesh<4.9; python_version < '3.11'",  # newer ones fail to import on Humble's NumPy
         "zstandard",
     ],
     extras_require={

@@ -1,5 +1,6 @@
 """One depth frame in every form that drivers give it, as the nested dicts of depth_people.writing.messages."""
 
+import gzip
 import struct
 from types import SimpleNamespace
 
@@ -94,6 +95,11 @@ def compressed_depth(depth, codec="png", floats=False):
     return compressed(form, struct.pack("<iff", 0, scale, offset) + (rvl(depth) if codec == "rvl" else encoded(depth)))
 
 
+def zstd(depth):
+    header = struct.pack("<IIBII", *depth.shape, 0, depth[0].nbytes, 5) + b"16UC1"
+    return compressed("zstd", header + gzip.compress(depth.tobytes(), 1, mtime=0))
+
+
 def points_of(depth, camera, body_axes=False):
     v, u = np.indices(depth.shape)
     points = camera.unproject(u, v, metres(depth))
@@ -160,6 +166,7 @@ FORMS = {
     "inverse depth rvl": lambda depth, _: compressed_depth(depth, "rvl", floats=True),
     "compressed png": lambda depth, _: compressed("16UC1; png compressed ", encoded(depth)),
     "compressed tiff": lambda depth, _: compressed("", encoded(depth, ".tiff")),
+    "zstd": lambda depth, _: zstd(depth),
     "cloud": lambda *frame: cloud(points_of(*frame)),
     "cloud, step 32": lambda *frame: cloud(points_of(*frame), (20, 9, 4), 32),
     "cloud, doubles, big-endian": lambda *frame: cloud(points_of(*frame), (0, 8, 16), 24, ">f8"),

@@ -1,136 +1,142 @@
 """Clouds as depth images."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import cv2
 import numpy as np
 from numba import njit
 
 from depth_people.errors import InputError
-from depth_people.geometry.camera import Camera
-from depth_people.reading import pinhole
-from depth_people.reading.units import metres_per_unit, to_millimetres
+from depth_people.reading.cloud_view import NOT_A_VIEW, CloudView, Layout, fit_view
+from depth_people.reading.units import UnitFinder, kernel_floats, to_millimetres, whole_millimetres
 
-_WIDEST_SLOPE = 2.2  # 65 degrees from the axis, beyond any depth camera's view
-_FIT_POINTS, _CHECK_POINTS, _FEWEST_POINTS = 60000, 1000, 200
-_HIDDEN_MM, _MOST_HIDDEN = 300, 0.04  # in one view, only the edges of things put points behind others
-_MOST_GROWTH = 2
-_NOT_A_VIEW = "the cloud is not one camera's view from the origin, with z or x forward: give it in the sensor's frame"
+_HIDDEN_MM = 300
+# In one view, only the edges of things put points behind others. Voxels widen the edges.
+_MOST_HIDDEN = {Layout.LOOSE: 0.04, Layout.VOXELS: 0.25}
+_COARSEST_VOXEL_M = 0.07  # a head is then two points wide
+_WIDEST_VOXEL_PX = 40.0
+
+Intrinsics = tuple[float, float, float, float]
 
 
 class Projector:
-    """Finds the camera of a sensor's clouds, and keeps it while it fits, so that tracks are not restarted."""
+    """Finds the view of a sensor's clouds, and keeps it while it fits, so that the image does not jitter."""
 
-    def __init__(self) -> None:
-        self.camera: Camera | None = None
-        self.body_axes = False
-        self._layout = ""  # grid: organised by pixels; lattice: on their rays; loose: neither
-        self._fitted_points = 0.0
+    def __init__(self, left_handed: bool = False) -> None:
+        """Only a file may be `left_handed`: a TF frame never is."""
+        self.unit_m = 1.0  # of the last cloud
+        self._left_handed = left_handed
+        self._view: CloudView | None = None
+        self._units = UnitFinder()
 
-    def depth(self, xyz: Sequence[np.ndarray], unit_m: float = 0.0) -> tuple[np.ndarray, Camera]:
-        """The uint16 millimetre image, and its camera, of coordinate arrays (height, width)."""
+    def depth(self, xyz: Sequence[np.ndarray], unit_m: float = 0.0) -> tuple[np.ndarray, CloudView]:
+        """The uint16 millimetre image of coordinate arrays (height, width), and how they were seen."""
         with np.errstate(all="ignore"):
-            camera = self.camera if self.camera and self._still_fits(self.camera, xyz) else self._fit(xyz)
-            forward = xyz[0 if self.body_axes else 2]
-            unit_m = metres_per_unit(forward, unit_m)
-            if self._layout == "grid":
-                return to_millimetres(forward, unit_m), camera
-            x, y, z = (np.array(axis, np.float32, order="C").ravel() for axis in _optical(xyz, self.body_axes))
-        depth = np.zeros((camera.height, camera.width), np.uint16)
-        drawn, hidden = _splat(x, y, z, 1000 * unit_m, camera.intrinsics, depth)
-        if self._layout == "loose":
-            if hidden > _MOST_HIDDEN * drawn:
-                self.camera = None
-                raise InputError(_NOT_A_VIEW)
-            depth = np.where(depth > 0, depth, cv2.medianBlur(depth, 3))
-        return depth, camera
-
-    def _still_fits(self, camera: Camera, xyz: Sequence[np.ndarray]) -> bool:
-        points, pixels = _sample(xyz, _CHECK_POINTS)
-        found = pinhole.pixels_of(camera, _slopes(points, self.body_axes))
-        if self._layout == "grid":
-            return xyz[0].shape == (camera.height, camera.width) and pinhole.agrees(found, pixels)
-        inside = ((found > -1) & (found < [[camera.width], [camera.height]])).all(axis=0)
-        if inside.sum() < 0.99 * inside.size:
-            return False
-        if self._layout == "lattice":
-            return bool(np.all(np.abs(found - np.rint(found)) < 0.3))
-        # A camera that was fitted to a starting sensor's first few points is too coarse for its later clouds.
-        return inside.size * max(1, xyz[0].size / _CHECK_POINTS) < _MOST_GROWTH * self._fitted_points
-
-    def _fit(self, xyz: Sequence[np.ndarray]) -> Camera:
-        points, pixels = _sample(xyz, _FIT_POINTS)
-        if points.shape[1] < _FEWEST_POINTS:
-            raise InputError("the cloud has too few valid points to recover its camera from")
-        height, width = xyz[0].shape
-        views = []
-        for body_axes in (False, True):
-            slopes = _slopes(points, body_axes)
-            seen = (np.abs(slopes) < _WIDEST_SLOPE).all(axis=0)
-            if seen.mean() > 0.95:
-                views.append((body_axes, slopes[:, seen], pixels[:, seen]))
-        if not views:
-            raise InputError(_NOT_A_VIEW)
-        share = min(1.0, _FIT_POINTS / xyz[0].size)
-        self._fitted_points = points.shape[1] / share
-        fits = (
-            ("grid", lambda slopes, pixels: pinhole.fit_grid(slopes, pixels, width, height)),
-            ("lattice", lambda slopes, _: pinhole.fit_lattice(slopes)),
-            ("loose", lambda slopes, _: pinhole.fit_density(slopes, share)),
-        )
-        fitted = ((fit(slopes, pixels), body, layout) for layout, fit in fits for body, slopes, pixels in views)
-        self.camera, self.body_axes, self._layout = next((found, body, name) for found, body, name in fitted if found)
-        return self.camera
+            view = self._view if self._view and self._view.fits(xyz) else fit_view(xyz, self._left_handed)
+        self._view = None  # a view that is refused below is fitted anew to the next cloud
+        forward = view.axes.picked(xyz)[2]
+        self.unit_m = self._units.metres_per_unit(forward, unit_m)
+        if view.layout is Layout.GRID:
+            depth = to_millimetres(forward, view.axes.signs[2] * self.unit_m)
+        else:
+            depth = _drawn(xyz, view, self.unit_m)
+        self._view = view
+        return depth, view
 
 
-def _optical(xyz: Sequence[np.ndarray], body_axes: bool) -> Sequence[np.ndarray]:
-    return (xyz[1] * np.float32(-1), xyz[2] * np.float32(-1), xyz[0]) if body_axes else xyz
+def warm_up_projection() -> None:
+    """Compile the kernels, for coordinates that lie side by side and for those that lie apart."""
+    intrinsics = 1.0, 1.0, 0.0, 0.0
+    depth = np.zeros((2, 2), np.uint16)
+    for numbers in (np.ones((2, 2), np.float32), np.ones((2, 2, 3), np.float32)[..., 0]):
+        to_millimetres(numbers, 1.0)
+        axis = kernel_floats(numbers).reshape(-1)
+        _splat(axis, axis, axis, 1000.0, intrinsics, depth)
+    _splat_voxels(axis, axis, axis, 1000.0, intrinsics, 1.0, depth)
 
 
-def _slopes(points: np.ndarray, body_axes: bool) -> np.ndarray:
-    """x / z and y / z (2, n); infinite behind the camera."""
-    x, y, z = _optical(list(points), body_axes)
-    return np.where(z > 0, np.stack([x, y]) / z, np.inf)
+def _drawn(xyz: Sequence[np.ndarray], view: CloudView, unit_m: float) -> np.ndarray:
+    camera = view.camera
+    x, y, z = (kernel_floats(axis).reshape(-1) for axis in view.axes.picked(xyz))
+    # The axes' signs go into the factors, so that no coordinate has to be copied.
+    right, down, forward = view.axes.signs
+    intrinsics = right * forward * camera.fx, down * forward * camera.fy, camera.cx, camera.cy
+    mm_per_unit = forward * 1000.0 * unit_m
+    depth = np.zeros((camera.height, camera.width), np.uint16)
+    if view.layout is Layout.VOXELS:
+        voxel_m = view.voxel * unit_m
+        if voxel_m > _COARSEST_VOXEL_M:
+            raise InputError(
+                f"the cloud is too sparse to show people: its points are {100 * voxel_m:.0f} cm apart, "
+                f"and the limit is {100 * _COARSEST_VOXEL_M:.0f} cm"
+            )
+        drawn, hidden = _splat_voxels(x, y, z, mm_per_unit, intrinsics, 1000 * voxel_m, depth)
+    else:
+        drawn, hidden = _splat(x, y, z, mm_per_unit, intrinsics, depth)
+    if view.is_exact:
+        return depth
+    if hidden > _MOST_HIDDEN[view.layout] * drawn:
+        raise InputError(NOT_A_VIEW)
+    if view.layout is Layout.VOXELS:
+        return cv2.medianBlur(depth, 5)  # rounds the squares off, and closes the cracks between them
+    return cv2.copyTo(depth, (depth > 0).view(np.uint8), cv2.medianBlur(depth, 3))
 
 
-@lru_cache(maxsize=2)
-def _fractions(count: int) -> np.ndarray:
-    return np.sort(np.random.default_rng(0).random(count))
+@njit(inline="always")
+def _pixel(x: float, y: float, z: float, intrinsics: Intrinsics) -> tuple[float, float]:
+    """The column and row, counted from the image's corner, so that cutting off the fraction rounds them."""
+    fx, fy, cx, cy = intrinsics
+    inverse = 1.0 / z
+    return fx * x * inverse + cx + 0.5, fy * y * inverse + cy + 0.5
 
 
-def _sample(xyz: Sequence[np.ndarray], count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The valid ones (3, n) of `count` points, and their columns and rows. A fixed stride would miss columns."""
-    size = xyz[0].size
-    indices = (_fractions(count) * size).astype(np.int64) if size > count else np.arange(size)
-    rows, columns = np.divmod(indices, xyz[0].shape[1])
-    points = np.array([axis[rows, columns] for axis in xyz], np.float64)
-    valid = np.isfinite(points).all(axis=0) & points.any(axis=0)
-    return points[:, valid], np.stack([columns, rows])[:, valid]
-
-
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def _splat(
+    x: np.ndarray, y: np.ndarray, z: np.ndarray, mm_per_unit: float, intrinsics: Intrinsics, depth: np.ndarray
+) -> tuple[int, int]:
+    """Z-buffer the points into zeroed `depth`. Counts those drawn, and those far from another on their pixel."""
+    height, width = depth.shape
+    drawn = hidden = 0
+    for i in range(len(z)):
+        new = whole_millimetres(z[i] * mm_per_unit)
+        u, v = _pixel(x[i], y[i], z[i], intrinsics)
+        if new and 0 <= u < width and 0 <= v < height:
+            at = np.uint32(v), np.uint32(u)
+            old = depth[at]
+            drawn += 1
+            if old:
+                hidden += abs(new - old) > _HIDDEN_MM
+                new = min(new, old)
+            depth[at] = new
+    return drawn, hidden
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _splat_voxels(
     x: np.ndarray,
     y: np.ndarray,
     z: np.ndarray,
     mm_per_unit: float,
-    intrinsics: tuple[float, float, float, float],
+    intrinsics: Intrinsics,
+    voxel_mm: float,
     depth: np.ndarray,
 ) -> tuple[int, int]:
-    """Z-buffer the points into zeroed `depth`. Counts those drawn, and those far from another on their pixel."""
-    fx, fy, cx, cy = intrinsics
+    """Z-buffer each point as a square a voxel wide. Counts those drawn, and those that end up far behind another."""
     height, width = depth.shape
-    drawn, hidden = 0, 0
-    for i in range(len(z)):
-        millimetres = z[i] * mm_per_unit + 0.5
-        if 1 <= millimetres < 65536:
-            u, v = fx * x[i] / z[i] + cx + 0.5, fy * y[i] / z[i] + cy + 0.5
-            if 0 <= u < width and 0 <= v < height:
-                new, old = int(millimetres), int(depth[int(v), int(u)])
+    drawn = hidden = 0
+    for counting in (False, True):
+        for i in range(len(z)):
+            new = whole_millimetres(z[i] * mm_per_unit)
+            u, v = _pixel(x[i], y[i], z[i], intrinsics)
+            if not (new and 0 <= u < width and 0 <= v < height):
+                continue
+            if counting:
                 drawn += 1
-                if old and (new > old + _HIDDEN_MM or old > new + _HIDDEN_MM):
-                    hidden += 1
-                if old == 0 or new < old:
-                    depth[int(v), int(u)] = new
+                hidden += new > depth[int(v), int(u)] + _HIDDEN_MM
+                continue
+            reach = min(abs(intrinsics[0]) * voxel_mm / new, _WIDEST_VOXEL_PX) / 2
+            for row in range(max(int(v - reach), 0), min(int(v + reach) + 1, height)):
+                for column in range(max(int(u - reach), 0), min(int(u + reach) + 1, width)):
+                    if depth[row, column] == 0 or new < depth[row, column]:
+                        depth[row, column] = new
     return drawn, hidden

@@ -65,7 +65,7 @@ class KernelFiles:
 
     def _path(self, key: tuple[Any, ...]) -> Path:
         signature, machine = key[:2]
-        variant = repr((signature, machine, _VERSIONS, numba.config.BOUNDSCHECK))
+        variant = repr((signature, machine, _VERSIONS, os.environ.get("NUMBA_BOUNDSCHECK")))
         return self._folder / f"{self._name}.{hashlib.sha256(variant.encode()).hexdigest()[:16]}.kernel"
 
     def _seal(self, key: tuple[Any, ...], pickled: bytes) -> bytes:
@@ -77,7 +77,7 @@ def install() -> None:
     Dispatcher.enable_caching = _enable_caching  # type: ignore[method-assign]
     for name, module in list(sys.modules.items()):
         for value in list(vars(module).values()) if is_ours(name) else ():
-            if isinstance(value, Dispatcher) and isinstance(value._cache, FunctionCache):
+            if isinstance(value, Dispatcher) and isinstance(vars(value)["_cache"], FunctionCache):
                 value.enable_caching()
 
 

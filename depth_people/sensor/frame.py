@@ -1,7 +1,7 @@
 """One depth image and what is known of its camera."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,13 +22,23 @@ class Frame:
     name: str = ""  # the file it came from
     floor: Floor | None = None
     pose: np.ndarray | None = None  # fixed_from_optical (4, 4)
+    other_axes: np.ndarray | None = None  # frame_from_optical (4, 4) of a cloud with neither z nor x forward
+    unit_known: bool = True  # False if millimetres are only the convention, and people's sizes may say otherwise
     notes: tuple[str, ...] = ()  # what was concluded from the data in place of a setting, such as its unit
     warnings: tuple[str, ...] = ()  # why results may be wrong; each names the setting that would settle it
 
     @property
     def frame_from_optical(self) -> np.ndarray:
         """The rotation (4, 4) into the axes of `frame_id`."""
+        if self.other_axes is not None:
+            return self.other_axes
         return BODY_FROM_OPTICAL if self.body_axes else np.eye(4)
+
+
+class Unreadable(NamedTuple):
+    """Stands in a recording where a frame could not be read."""
+
+    reason: str
 
 
 def stamp_ns(header: Any) -> int:

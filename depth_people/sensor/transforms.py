@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from depth_people.geometry.rigid import from_pose
+from depth_people.geometry.rigid import from_pose, invert
 from depth_people.sensor.frame import stamp_ns
 
 _HISTORY = 1000
 _REWIND_NS = 10**9
 _MAX_FRAMES = 2000
+_FURTHEST_M = 1e8
+_NORM_TOLERANCE = 0.1  # of a quaternion's squared length
 
 
 @dataclass
@@ -20,24 +22,31 @@ class _Link:
 
     parent: str
     static: bool
+    rank: int
     stamps: list[int] = field(default_factory=list)
     poses: list[np.ndarray] = field(default_factory=list)
 
     def add(self, stamp: int, pose: np.ndarray) -> None:
         if self.static or (self.stamps and stamp < self.stamps[-1] - _REWIND_NS):
-            self.stamps, self.poses = [], []
+            self.stamps.clear()
+            self.poses.clear()
         at = bisect_left(self.stamps, stamp)
-        end = at + (self.stamps[at : at + 1] == [stamp])
-        self.stamps[at:end], self.poses[at:end] = [stamp], [pose]
-        del self.stamps[:-_HISTORY], self.poses[:-_HISTORY]
+        if at < len(self.stamps) and self.stamps[at] == stamp:
+            self.poses[at] = pose
+            return
+        self.stamps.insert(at, stamp)
+        self.poses.insert(at, pose)
+        del self.stamps[:-_HISTORY]
+        del self.poses[:-_HISTORY]
 
     def at(self, stamp: int) -> np.ndarray:
         """The transform (4, 4), interpolated, or the nearest in time where `stamp` is outside the history."""
         after = bisect_left(self.stamps, stamp)
         if after in (0, len(self.stamps)):
             return _matrix(self.poses[max(after - 1, 0)])
-        first, second = self.poses[after - 1], self.poses[after].copy()
-        if first[3:] @ second[3:] < 0:
+        first = self.poses[after - 1]
+        second = self.poses[after].copy()
+        if first[3:] @ second[3:] < 0:  # a quaternion and its negative are one rotation: go the short way
             second[3:] *= -1
         share = (stamp - self.stamps[after - 1]) / (self.stamps[after] - self.stamps[after - 1])
         return _matrix(first + share * (second - first))
@@ -49,32 +58,31 @@ class TransformTree:
     def __init__(self) -> None:
         self._links: dict[str, _Link] = {}
 
-    def add(self, message: Any, static: bool) -> None:
-        """Take in a TFMessage, less any transform that is not a finite, rigid motion."""
+    def add(self, message: Any, static: bool, rank: int = 0) -> None:
+        """Take in a TFMessage, less any transform that is not a finite, rigid motion.
+
+        Where topics name the same frame, the one of the highest `rank` holds: a robot's own, before the global one.
+        """
         for stamped in message.transforms:
-            child, parent = stamped.child_frame_id.lstrip("/"), stamped.header.frame_id.lstrip("/")
-            t, q = stamped.transform.translation, stamped.transform.rotation
-            if not (
-                abs(t.x) + abs(t.y) + abs(t.z) < 1e8 and abs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 0.1
-            ):
-                continue
+            child = stamped.child_frame_id.lstrip("/")
+            parent = stamped.header.frame_id.lstrip("/")
             link = self._links.get(child)
+            pose = _pose(stamped.transform)
+            if pose is None or (link and link.rank > rank):
+                continue
             if link is None and len(self._links) >= _MAX_FRAMES:
                 del self._links[next(iter(self._links))]
-            if link is None or (link.parent, link.static) != (parent, static):
-                link = self._links[child] = _Link(parent, static)
-            link.add(stamp_ns(stamped.header), np.array([t.x, t.y, t.z, q.x, q.y, q.z, q.w]))
+            if link is None or (link.parent, link.static, link.rank) != (parent, static, rank):
+                link = self._links[child] = _Link(parent, static, rank)
+            link.add(stamp_ns(stamped.header), pose)
 
     def lookup(self, target: str, source: str, stamp: int) -> np.ndarray | None:
         """target_from_source (4, 4), or None if the frames are not connected."""
         route = self._route(target, source)
         if route is None:
             return None
-        ends = [np.eye(4), np.eye(4)]
-        for side, links in enumerate(route):
-            for link in links:
-                ends[side] = link.at(stamp) @ ends[side]
-        return np.linalg.solve(*ends)
+        ancestor_from_target, ancestor_from_source = (_chained(links, stamp) for links in route)
+        return invert(ancestor_from_target) @ ancestor_from_source
 
     def lag_s(self, target: str, source: str, stamp: int) -> float:
         """How far the slowest moving link between two frames is behind `stamp`."""
@@ -85,20 +93,36 @@ class TransformTree:
         """Every (parent, child, parent_from_child)."""
         return [(link.parent, child, link.at(stamp)) for child, link in self._links.items()]
 
-    def _route(self, target: str, source: str) -> tuple[list[_Link], list[_Link]] | None:
-        """The links from each frame up to their nearest common ancestor."""
-        up, down = self._ancestry(target.lstrip("/")), self._ancestry(source)
-        common = next((frame for frame in up if frame in down), None)
+    def _route(self, target: str, source: str) -> list[list[_Link]] | None:
+        """The links from each of the two frames up to their nearest common ancestor."""
+        above_target = self._ancestry(target.lstrip("/"))
+        above_source = self._ancestry(source)
+        common = next((frame for frame in above_target if frame in above_source), None)
         if common is None:
             return None
-        first, second = ([self._links[frame] for frame in side[: side.index(common)]] for side in (up, down))
-        return first, second
+        return [[self._links[frame] for frame in side[: side.index(common)]] for side in (above_target, above_source)]
 
     def _ancestry(self, frame: str) -> list[str]:
         frames = [frame]
         while frames[-1] in self._links and self._links[frames[-1]].parent not in frames:
             frames.append(self._links[frames[-1]].parent)
         return frames
+
+
+def _pose(transform: Any) -> np.ndarray | None:
+    """Written so that NaN fails the tests."""
+    t = transform.translation
+    q = transform.rotation
+    is_finite = abs(t.x) + abs(t.y) + abs(t.z) < _FURTHEST_M
+    is_rotation = abs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < _NORM_TOLERANCE
+    return np.array([t.x, t.y, t.z, q.x, q.y, q.z, q.w]) if is_finite and is_rotation else None
+
+
+def _chained(links: list[_Link], stamp: int) -> np.ndarray:
+    transform = np.eye(4)
+    for link in links:
+        transform = link.at(stamp) @ transform
+    return transform
 
 
 def _matrix(pose: np.ndarray) -> np.ndarray:

@@ -38,7 +38,11 @@ class Selection:
     topic: str = setting("", "Depth topic of a bag; empty finds it.")
     preferred_topic: str = setting("", "Depth topic of a bag to take if it is there.")
     camera_info_topic: str = setting("", "The camera_info of the depth images; empty finds it beside them.")
-    fps: float = setting(0.0, "Frame rate of a folder; 0 takes it from camera.json, else 30.", (0.0, 1000.0))
+    camera_file: str = setting("", "A camera.json, ROS calibration YAML or Open3D JSON to take the intrinsics from.")
+    files: str = setting("", "Pattern of a folder's depth files, such as *_left.png; empty finds them.")
+    fps: float = setting(
+        0.0, "Frame rate of a folder; 0 takes it from the names, camera.json, or as 30.", (0.0, 1000.0)
+    )
 
     def __post_init__(self) -> None:
         check_settings(self)

@@ -5,11 +5,14 @@ import pytest
 from forms import KINECT, SMALL
 
 from depth_people.geometry.camera import Camera
+from depth_people.reading.decoder import Decoder
 from depth_people.reading.projection import Projector
+from depth_people.settings import Decoding
 
 
 def project(projector, points):
-    return projector.depth(list(np.moveaxis(points, 2, 0)))
+    depth, view = projector.depth(list(np.moveaxis(points, 2, 0)))
+    return depth, view.camera
 
 
 @pytest.mark.parametrize("layout", [lambda points: points, forms.unorganised])
@@ -61,3 +64,42 @@ def test_a_cloud_in_the_robots_base_frame_is_refused(shared):
     depth = cv2.imread(str(shared / "real/pcl_five_people/depth/0000.png"), cv2.IMREAD_UNCHANGED)
     with pytest.raises(ValueError, match="give it in the sensor's frame"):
         project(Projector(), forms.points_of(depth, KINECT, body_axes=True) + np.array([0, 0, 1.3]))
+
+
+AXES = {
+    "-z forward": [[1, 0, 0], [0, -1, 0], [0, 0, -1]],
+    "y forward": [[1, 0, 0], [0, 0, 1], [0, -1, 0]],
+    "x left, y up": [[-1, 0, 0], [0, -1, 0], [0, 0, 1]],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "organised"), [*((name, True) for name in AXES), ("-z forward", False), ("y forward", False)]
+)
+def test_a_cloud_with_other_axes_is_upright_and_its_results_go_back_to_those_axes(name, organised):
+    points = forms.points_of(forms.room(), SMALL) @ np.transpose(AXES[name])
+    message = forms.cloud(points if organised else forms.unorganised(points))
+    frame = Decoder(Decoding()).decode(forms.as_message(message))
+    np.testing.assert_array_equal(frame.depth, forms.room())
+    np.testing.assert_array_equal(frame.frame_from_optical[:3, :3], AXES[name])
+
+
+def voxel_filtered(points, size_m):
+    points = forms.unorganised(points)[0]
+    _, voxel = np.unique(np.floor(points / size_m) @ [1, 1e3, 1e6], return_inverse=True)
+    return np.transpose([np.bincount(voxel, axis) / np.bincount(voxel) for axis in points.T])[None]
+
+
+@pytest.mark.parametrize("size_m", [0.02, 0.05])
+def test_a_voxel_filtered_cloud_gives_closed_surfaces_with_the_nearer_in_front(size_m):
+    room = forms.room(KINECT)
+    depth, camera = project(Projector(), voxel_filtered(forms.points_of(room, KINECT), size_m))
+    v, u = np.mgrid[20:460:5, 20:620:5]
+    columns, rows = np.moveaxis(np.rint(camera.project(KINECT.unproject(u, v, np.ones(u.shape)))).astype(int), 2, 0)
+    errors = np.abs(depth[rows, columns].astype(int) - room[v, u])[room[v, u] > 0]
+    assert np.mean(errors < 60) > 0.96
+
+
+def test_a_cloud_too_coarse_for_people_is_refused():
+    with pytest.raises(ValueError, match=r"too sparse.* 1\d cm apart"):
+        project(Projector(), voxel_filtered(forms.points_of(forms.room(KINECT), KINECT), 0.12))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from forms import SMALL, as_message
 
-from depth_people.reading.decoder import Decoder
+from depth_people.reading.decoder import Decoder, info_topic_beside
 from depth_people.settings import Decoding
 
 DEPTH = forms.room()
@@ -46,10 +46,12 @@ REFUSED = {
     "checksum is wrong": forms.compressed("", PNG[:99] + b"oops" + PNG[103:]),
     "this has 1 of 8 bits": forms.compressed("", forms.encoded(DEPTH.astype(np.uint8))),
     "JPEG": forms.compressed("jpeg", forms.encoded(DEPTH.astype(np.uint8), ".jpg")),
+    "30000x30000 is outside": forms.compressed("zstd", struct.pack("<IIBII", 30000, 30000, 0, 0, 5) + b"16UC1"),
+    "not an image of the zstd transport": forms.compressed("zstd", forms.zstd(DEPTH)["data"][:-30].tobytes()),
     "no usable quantisation": forms.compressed("32FC1; compressedDepth", bytes(12) + PNG),
-    "wrong units.*depth-unit-m": forms.image(DEPTH.astype(np.float32), "32FC1"),
+    "wrong units.*depth-unit-m": forms.image(DEPTH * np.float32(1000), "32FC1"),
     "wrong units.* 0.00": forms.image(DEPTH // 1000),
-    "wrong units": forms.cloud(POINTS * 1000),
+    "wrong units": forms.cloud(POINTS * 1e6),
     "camera_info describes 160x128, but the image is 80x64": forms.image(DEPTH[::2, ::2]),
     "no x, y and z": forms.cloud(POINTS, fields=[]),
     "outside its point_step": forms.cloud(POINTS, point_step=8),
@@ -118,3 +120,21 @@ def test_a_placeholder_for_k_gives_way_to_p():
     assert decode(forms.image(DEPTH), identity).lens.camera == SMALL
     with pytest.raises(ValueError, match=r"camera_info: .*focal length 1,.*--fx"):
         decode(forms.image(DEPTH), identity | {"p": np.eye(3, 4).ravel().tolist()})
+
+
+@pytest.mark.parametrize("message", [forms.image(DEPTH.astype(np.float32), "32FC1"), forms.cloud(POINTS * 1000)])
+def test_floats_that_hold_millimetres_are_read_so_and_that_is_said(message):
+    frame = decode(message)
+    np.testing.assert_array_equal(frame.depth, DEPTH)
+    assert "millimetres" in frame.notes[0] and not frame.unit_known
+
+
+def test_a_simulators_far_sky_does_not_make_millimetres_of_metres():
+    metres = forms.metres(DEPTH)
+    metres[:100] = 1000
+    np.testing.assert_array_equal(decode(forms.image(metres, "32FC1")).depth[100:], DEPTH[100:])
+
+
+@pytest.mark.parametrize("transport", ["", "/compressedDepth", "/compressed", "/zstd"])
+def test_camera_info_is_beside_the_image_for_every_transport(transport):
+    assert info_topic_beside("/depth/image" + transport) == "/depth/camera_info"

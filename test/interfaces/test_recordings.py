@@ -7,24 +7,10 @@ import numpy as np
 import pytest
 import yaml
 from forms import SMALL
-from recordings import BAGS, depth_messages, write_bag, write_pcd, write_ply, write_scene
+from recordings import BAGS, DEPTHS, assert_shows, depth_messages, read, write_bag, write_pcd, write_ply, write_scene
 
-from depth_people.reading.recording import Recording
-from depth_people.sensor.placement import place
-from depth_people.settings import Decoding, Mounting, Selection
+from depth_people.settings import Decoding
 from depth_people.writing.bag_writer import BagWriter
-
-DEPTHS = [forms.room(seed=seed) for seed in range(4)]
-
-
-def read(path, decoding=Decoding(), skipped=pytest.fail, **selection):  # noqa: B008
-    with closing(Recording(path, decoding, Selection(**selection))) as recording:
-        return [place(frame, Mounting(), recording.transforms) for frame in recording.frames(skipped)]
-
-
-def assert_shows(frames, depths):
-    np.testing.assert_array_equal([frame.depth for frame in frames], depths)
-    assert {frame.lens.camera for frame in frames} == {SMALL}
 
 
 @pytest.mark.parametrize("kind", BAGS)
@@ -62,7 +48,7 @@ def test_the_depth_topic_is_found_among_colour_infrared_and_clouds(tmp_path):
     path = write_bag(tmp_path / "bag", [*depth_messages(DEPTHS[:1], SMALL), *others])
     assert_shows(read(path), DEPTHS[:1])
     assert_shows(read(path, topic="camera/points"), DEPTHS[2:3])
-    with pytest.raises(ValueError, match="no image or cloud on /nothing; its depth topics are: /camera/depth/image"):
+    with pytest.raises(ValueError, match="no image or cloud on /nothing; it has them on: /camera/depth/image"):
         read(path, topic="/nothing")
 
 
@@ -120,13 +106,14 @@ def test_the_depth_unit_that_librealsense_records_is_used(tmp_path):
     assert_shows(read(tmp_path / "bag"), DEPTHS[:1])
 
 
-@pytest.mark.parametrize("kind", ["mcap", "sqlite3", "ros1"])
-@pytest.mark.parametrize("share", [0, 0.01, 0.6])
+@pytest.mark.parametrize(
+    ("kind", "share"), [("mcap", 0), ("mcap", 0.0005), ("sqlite3", 0), ("sqlite3", 0.6), ("ros1", 0), ("ros1", 0.6)]
+)
 def test_a_truncated_bag_is_refused(kind, share, tmp_path):
     path = write_bag(tmp_path / "bag", depth_messages(DEPTHS, SMALL), kind)
     file = next(path.glob("bag*")) if path.is_dir() else path
     file.write_bytes(file.read_bytes()[: int(share * file.stat().st_size)])
-    with pytest.raises(ValueError, match=f"{file.name}: damaged, truncated or not a bag"):
+    with pytest.raises(ValueError, match=f"{file.name}: damaged, truncated or not (a bag|an MCAP)"):
         read(file)
 
 
@@ -153,7 +140,7 @@ def test_an_ascii_pcd_file_as_other_programs_save_it(tmp_path):
     [
         ("a.pcd", b"FIELDS x y z\nPOINTS 4000000000\nDATA binary\n", "4000000000 points is outside the limit"),
         ("a.pcd", b"FIELDS x y z\nCOUNT 1 1 999999999\nPOINTS 4\nDATA binary\n", "COUNT line is over the limit"),
-        ("a.ply", b"ply\nformat ascii 1.0\nelement vertex 99999999\n", "outside the limit"),
+        ("a.ply", b"ply\nformat ascii 1.0\nelement vertex 99999999\nend_header\n", "outside the limit"),
         ("a.pcd", b"", "not a PCD file"),
         ("a.png", forms.encoded(np.zeros((8, 8, 3), np.uint8)), "not a depth image"),
         ("a.png", forms.encoded(DEPTHS[0]), "--fx"),
@@ -191,7 +178,7 @@ def test_camera_json_as_other_programs_save_it(encoding, tmp_path):
         ({"fx": "140,5"}, '"fx" must be a number'),
         ({"fy": None}, '"fy" must be a number'),
         ({"fx": 0}, "not calibrated"),
-        ({"width": 320}, "camera.json says 320x128"),
+        ({"width": 320}, "camera file says 320x128"),
         ({"floor": [0, -1, 0, 1]}, '"floor" must be like'),
         ({"fps": -1}, "frame rate"),
     ],

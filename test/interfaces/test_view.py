@@ -64,3 +64,9 @@ def test_undistortion_agrees_with_opencvs_projection_and_is_undone(name):
     assert np.abs(restored - columns)[restored > 0].max() <= 1
     assert (restored > 0).mean() > 0.9
     assert (restored[AZURE.height // 2, 8:-8] > 0).all()
+
+
+@pytest.mark.parametrize("distortion", [(50, 0, 0, 0), (-3, 0, 0, 0), (1, 2, 0, 0, 9), (0, 0, 2, 2), (1e9, -1e9, 0, 0)])
+def test_an_absurd_distortion_is_refused(distortion):
+    with pytest.raises(ValueError, match=r"no real lens.*--distortion"):
+        View(Lens(CAMERA, distortion))
