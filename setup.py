@@ -22,7 +22,7 @@ setup(
     license=MANIFEST.findtext("license"),
     python_requires=">=3.10",
     packages=find_packages(include=[pattern for name in PACKAGES for pattern in (name, f"{name}.*")]),
-    package_data={"": ["*.npz", "models/*.npz", "*.mcap"]},
+    package_data={"": ["*.npz", "models/*.npz", "*.mcap", "*.yaml"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
@@ -50,6 +50,7 @@ setup(
     ],
     extras_require={
         "simulation": ["anny==0.6.2", "joblib", "torch"],
+        "assets": ["meshopt", "pygltflib"],
         "training": LEARNING,
         "evaluation": LEARNING,
         "test": ["hypothesis", "pytest<9", *LEARNING],

@@ -38,7 +38,7 @@ class Bag:
         self._path = path
         self._transforms = transforms
         self._clock = _BagClock()
-        self._camera_file = read_camera_file(Path(selection.camera_file)) if selection.camera_file else None
+        self._camera_file = read_camera_file(selection.camera_file) if selection.camera_file else None
         with naming(path):
             self._files = BagFiles(path)
             try:

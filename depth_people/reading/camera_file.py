@@ -2,6 +2,7 @@
 
 import json
 import math
+from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,8 +28,9 @@ class CameraFile(NamedTuple):
     depth_unit_m: float | None
 
 
-def read_camera_file(file: Path) -> CameraFile:
+def read_camera_file(file: str | PathLike[str]) -> CameraFile:
     """What the file says. It is YAML if its name ends so, and otherwise JSON."""
+    file = Path(file)
     if file.stat().st_size > _LARGEST_BYTES:
         raise InputError(f"{file}: it is over the limit of {_LARGEST_BYTES} bytes for a camera file")
     described = _read_yaml_mapping(file) if file.suffix.lower() in YAML_SUFFIXES else read_json_object(file)

@@ -43,7 +43,7 @@ class FrameFiles:
 
         described: CameraFile | None
         if selection.camera_file:
-            described = read_camera_file(Path(selection.camera_file))
+            described = read_camera_file(selection.camera_file)
         else:
             has_images = any(file.suffix.lower() not in POINT_SUFFIXES for file in self._files)
             described = folders.find_camera_file(folder, is_needed=has_images and not decoding.fx)
