@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import TypeVar
 
-from depth_people.errors import naming
+from depth_people.errors import InputError, naming
+from depth_people.reading.frame_files import ASSUMED_RATE
 from depth_people.reading.recording import Recording
 from depth_people.sensor.feed import Prepared, SensorPipeline
 from depth_people.sensor.observation import Observation
@@ -21,8 +22,13 @@ _AHEAD = 4  # frames
 def observe(
     recording: Recording, settings: Settings, mounting: Mounting, skipped: Callable[[str], None]
 ) -> Generator[Observation, None, None]:
-    """The result of each frame, in order. `skipped` is told why any frame is left out."""
+    """The result of each frame, in order. `skipped` is told why any frame is left out.
+
+    What a node would warn of is refused here, and what the frames settle is added to the recording's notes.
+    """
     sensor = SensorPipeline(settings)
+    if settings.stills and ASSUMED_RATE in recording.notes:
+        recording.notes.remove(ASSUMED_RATE)
     with closing(_ahead(_prepared(recording, sensor, mounting, skipped))) as frames:
         yield from _ahead(map(sensor.finish, frames))
 
@@ -33,6 +39,9 @@ def _prepared(
     for frame in recording.frames(skipped):
         with naming(recording.path):
             prepared = sensor.prepare(place(frame, mounting, recording.transforms), mounting.rotation_deg)
+            if prepared.frame.warnings:
+                raise InputError(prepared.frame.warnings[0])
+        recording.notes += [note for note in prepared.frame.notes if note not in recording.notes]
         yield prepared
 
 

@@ -12,7 +12,9 @@ _DATATYPES = {3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8"}
 
 def cloud_coordinates(message: Any) -> list[np.ndarray]:
     """Views (height, width) of x, y and z."""
-    width, height, point_step, size = message.width, message.height, message.point_step, len(message.data)
+    width, height = message.width, message.height
+    point_step = message.point_step
+    size = len(message.data)
     check_point_count(width * height)
     # Some drivers put the size of the whole buffer in row_step, so it counts only where the data bears it out.
     row_step = message.row_step if message.row_step * height == size else width * point_step

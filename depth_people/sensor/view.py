@@ -1,6 +1,7 @@
 """The upright pinhole view that the detectors need, and the way back to the input's."""
 
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -15,18 +16,19 @@ from depth_people.sensor.undistortion import Undistortion
 
 _ROTATIONS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
 _QUARTER_TURN = np.array([[0.0, -1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
-_HYSTERESIS = 0.25
+_HYSTERESIS = 0.25  # keeps the view from flickering at 45 degrees of roll, and when looking straight down
 
 
 class View:
     """A lens undistorted, then turned clockwise by quarter turns."""
 
     def __init__(self, lens: Lens, turns: int = 0) -> None:
-        self.lens, self.turns = lens, turns
+        self.lens = lens
+        self.turns = turns
         self._undistortion = Undistortion(lens) if lens.distortion else None
         camera = self._undistortion.camera if self._undistortion else lens.camera
         for _ in range(turns):
-            camera = Camera(camera.height, camera.width, camera.fy, camera.fx, camera.height - 1 - camera.cy, camera.cx)
+            camera = _turned_clockwise(camera)
         self.camera = camera
         self.optical_from_upright = np.linalg.matrix_power(_QUARTER_TURN.T, turns)
 
@@ -37,7 +39,7 @@ class View:
 
     def apply_floor(self, floor: Floor) -> Floor:
         """The input's floor in the upright frame."""
-        return Floor.from_plane(floor.plane @ self.optical_from_upright, floor.source) if self.turns else floor
+        return floor.turned(self.optical_from_upright.T) if self.turns else floor
 
     def restore(self, labels: np.ndarray) -> np.ndarray:
         """An image of `camera` in the input's size and orientation."""
@@ -48,41 +50,39 @@ class View:
         """The result in the input's pixels and optical frame."""
         if not (self.turns or self._undistortion):
             return result
-        floor = result.floor and Floor.from_plane(self.optical_from_upright @ result.floor.plane, result.floor.source)
+        floor = result.floor and result.floor.turned(self.optical_from_upright)
         people = [self._restore_person(person) for person in result.people]
         hidden = [self._restore_person(person) for person in result.hidden]
-        mask, instances = self.restore(result.mask), self.restore(result.instances)
+        mask = self.restore(result.mask)
+        instances = self.restore(result.instances)
         return replace(result, people=people, hidden=hidden, floor=floor, mask=mask, instances=instances)
 
     def _restore_person(self, person: Person) -> Person:
-        def turned(vector: Vector) -> Vector:
-            return as_vector(rotate_vectors(self.optical_from_upright, vector))
-
         left, top, right, bottom = person.box_px
-        outline = [
-            (u, v) for u in (left, (left + right) // 2, right - 1) for v in (top, (top + bottom) // 2, bottom - 1)
-        ]
-        pixels = self._restore_pixels(np.array([person.head_px, *outline]))
-        (u, v), (left, top), (right, bottom) = (
-            pixels[0].tolist(),
-            pixels[1:].min(0).tolist(),
-            pixels[1:].max(0).tolist(),
-        )
+        # Distortion bends the box's sides, so their middles count as well as its corners.
+        columns = left, (left + right) // 2, right - 1
+        rows = top, (top + bottom) // 2, bottom - 1
+        head_px, *outline = self._restore_pixels(np.array([person.head_px, *product(columns, rows)])).tolist()
+        us, vs = zip(*outline, strict=True)
         return replace(
             person,
-            position=turned(person.position),
-            velocity=turned(person.velocity),
-            head=turned(person.head),
-            facing=person.facing and turned(person.facing),
-            head_px=(u, v),
-            box_px=(left, top, right + 1, bottom + 1),
+            position=self._restore_vector(person.position),
+            velocity=self._restore_vector(person.velocity),
+            head=self._restore_vector(person.head),
+            facing=person.facing and self._restore_vector(person.facing),
+            head_px=tuple(head_px),
+            box_px=(min(us), min(vs), max(us) + 1, max(vs) + 1),
         )
+
+    def _restore_vector(self, vector: Vector) -> Vector:
+        return as_vector(rotate_vectors(self.optical_from_upright, vector))
 
     def _restore_pixels(self, pixels: np.ndarray) -> np.ndarray:
         width, height = self.camera.width, self.camera.height
         u, v = pixels.clip(0, (width - 1, height - 1)).T
         for _ in range(self.turns):
-            u, v, width, height = v, width - 1 - u, height, width
+            u, v = v, width - 1 - u
+            width, height = height, width
         pixels = np.stack([u, v], axis=1)
         return self._undistortion.restore_pixels(pixels) if self._undistortion else pixels
 
@@ -91,8 +91,19 @@ def view_of(frame: Frame, rotation_deg: int, last: View | None) -> View:
     """The view for this frame: `last` if it still serves. A known floor says which way is up."""
     turns = rotation_deg // 90
     if not turns and frame.floor:
-        a, b, _, _ = frame.floor.plane
-        upness = np.array([-b, -a, b, a])
+        rightward, downward, _ = frame.floor.up
+        upness = [-downward, -rightward, downward, rightward]  # of the image's top edge after each turn
         upness[last.turns if last else 0] += _HYSTERESIS
-        turns = int(upness.argmax())
+        turns = upness.index(max(upness))
     return last if last and (last.lens, last.turns) == (frame.lens, turns) else View(frame.lens, turns)
+
+
+def _turned_clockwise(camera: Camera) -> Camera:
+    return Camera(
+        width=camera.height,
+        height=camera.width,
+        fx=camera.fy,
+        fy=camera.fx,
+        cx=camera.height - 1 - camera.cy,
+        cy=camera.cx,
+    )
