@@ -45,8 +45,8 @@ def main() -> None:
         copies = [forms.as_message(message | {"data": message["data"].copy()}) for _ in range(COPIES)]
         decoder = Decoder(Decoding())
         decoder.info = forms.as_message(forms.info(camera))
-        rows.append((name, f"{len(message['data']) / 1e6:.2f}", f"{milliseconds(decoder, copies):.2f}"))
-    print(markdown_table(("message", "MB", "CPU ms"), rows))
+        rows.append({"message": name, "MB": len(message["data"]) / 1e6, "CPU ms": milliseconds(decoder, copies)})
+    print(markdown_table(rows))
 
 
 if __name__ == "__main__":
