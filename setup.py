@@ -29,6 +29,7 @@ setup(
         shared("launch", "*.launch.py"),
         shared("config", "*.*"),
         shared("config/sensors", "*.yaml"),
+        shared("examples", "*.*"),
     ],
     install_requires=[
         "av>=15",

@@ -30,6 +30,10 @@ def depth_topic(firsts: Mapping[str, Any], preferred: str = "") -> str | None:
     """The `preferred` topic if it is there, else the only one of the likeliest kind. `firsts` has a message of each."""
     ranks = {topic: rank for topic, message in firsts.items() if (rank := _rank(topic, message))}
     named = ending_with(ranks, preferred) or [topic for topic, rank in ranks.items() if rank == min(ranks.values())]
+    # openni2 publishes one depth both as integers and as floats, side by side.
+    by_encoding = {encoding_of(firsts[topic]): topic for topic in named if hasattr(firsts[topic], "encoding")}
+    if len(named) == 2 and by_encoding.keys() == {"16UC1", "32FC1"} and len(set(map(_namespace, named))) == 1:
+        return by_encoding["16UC1"]
     if len(named) > 1:
         raise InputError(f"it has several depth topics; choose one with --topic: {', '.join(sorted(ranks))}")
     return named[0] if named else None
@@ -82,9 +86,7 @@ def _rank(topic: str, message: Any) -> _Rank | None:
     encoding = encoding_of(message)
     is_raw = hasattr(message, "encoding")
     is_named = names_depth(topic)
-    names_no_encoding = (
-        not is_raw and ";" not in message.format and "jpeg" not in encoding and "zstd" not in message.format
-    )
+    names_no_encoding = not is_raw and not any(word in message.format for word in (";", "jpeg", "zstd"))
     if is_named is False or not (encoding in ENCODINGS or (is_named and names_no_encoding)):
         return None
     if is_named:

@@ -84,7 +84,7 @@ class DepthSearch:
 
     def _only_one(self) -> str:
         try:
-            return depth_topic({topic: first for topic, first in self._firsts.items() if first is not None})
+            return depth_topic({topic: first for topic, first in self._firsts.items() if first is not None}) or ""
         except InputError:
             return ""
 

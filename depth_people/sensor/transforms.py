@@ -71,9 +71,11 @@ class TransformTree:
             if pose is None or (link and link.rank > rank):
                 continue
             if link is None and len(self._links) >= _MAX_FRAMES:
-                del self._links[next(iter(self._links))]
+                self._forget_one()
             if link is None or (link.parent, link.static, link.rank) != (parent, static, rank):
-                link = self._links[child] = _Link(parent, static, rank)
+                link = _Link(parent, static, rank)
+            self._links.pop(child, None)  # so that the links stay in the order of their last update
+            self._links[child] = link
             link.add(stamp_ns(stamped.header), pose)
 
     def lookup(self, target: str, source: str, stamp: int) -> np.ndarray | None:
@@ -92,6 +94,11 @@ class TransformTree:
     def links(self, stamp: int) -> list[tuple[str, str, np.ndarray]]:
         """Every (parent, child, parent_from_child)."""
         return [(link.parent, child, link.at(stamp)) for child, link in self._links.items()]
+
+    def _forget_one(self) -> None:
+        """The moving frame that was last updated longest ago, such as a face's; a static one only if all are."""
+        moving = (child for child, link in self._links.items() if not link.static)
+        del self._links[next(moving, next(iter(self._links)))]
 
     def _route(self, target: str, source: str) -> list[list[_Link]] | None:
         """The links from each of the two frames up to their nearest common ancestor."""

@@ -178,3 +178,8 @@ def test_a_robot_gets_its_own_tf(heights_m, expected_m, kind, tmp_path):
     cameras = depth_messages(DEPTHS[:1], SMALL, "/r1/depth") + depth_messages(DEPTHS[:1], SMALL, "/r2/depth")
     (frame,) = read(write_bag(tmp_path / "bag", mounts + cameras, kind), topic="/r1/depth/image")
     assert (frame.floor and round(frame.floor.height_m, 3)) == expected_m
+
+
+def test_one_cameras_depth_as_integers_and_as_floats_is_no_choice_to_make(tmp_path):
+    floats = "/camera/depth/image_float", forms.image(forms.metres(DEPTHS[1]), "32FC1")
+    assert_shows(read(write_bag(tmp_path / "bag", [*WRITTEN[:2], floats])), DEPTHS[:1])

@@ -75,3 +75,13 @@ def test_the_floor_and_pose_come_from_tf(body_axes):
 def test_a_placeholder_transform_is_no_floor():
     frame = Frame(forms.room(), Lens(forms.SMALL), frame_id="camera")
     assert place(frame, Mounting(), tree_of(("base_footprint", "camera", BODY_FROM_OPTICAL))).floor is None
+
+
+def test_short_lived_frames_do_not_push_the_robots_own_out():
+    tree = TransformTree()
+    tree.add(forms.as_message(forms.transform("base", "camera", np.eye(4))), static=True)
+    moving, face = (forms.as_message(forms.transform("odom", child, np.eye(4))) for child in ("base", "face"))
+    for number in range(2500):
+        face.transforms[0].child_frame_id = f"face_{number}"
+        tree.add(moving if number % 100 == 0 else face, static=False)
+    assert tree.lookup("odom", "camera", 0) is not None and tree.lookup("odom", "face_1", 0) is None
