@@ -28,6 +28,11 @@ class Frame:
     warnings: tuple[str, ...] = ()  # why results may be wrong; each names the setting that would settle it
 
     @property
+    def has_optical_axes(self) -> bool:
+        """Whether `frame_id` has z forward and y down."""
+        return not self.body_axes and self.other_axes is None
+
+    @property
     def frame_from_optical(self) -> np.ndarray:
         """The rotation (4, 4) into the axes of `frame_id`."""
         if self.other_axes is not None:

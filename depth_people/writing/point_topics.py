@@ -56,13 +56,13 @@ def scene_camera_info(seen: Observation) -> Message:
 
 
 def optical_frame_id(frame: Frame) -> str:
-    """The frame that an image of this depth must name. Where the input's has x forward, it is one of our own."""
-    return f"{frame.frame_id}_people_optical" if frame.body_axes else frame.frame_id
+    """The frame that an image of this depth must name. Where the input's has other axes, it is one of our own."""
+    return frame.frame_id if frame.has_optical_axes else f"{frame.frame_id}_people_optical"
 
 
 def optical_links(frame: Frame) -> list[Link]:
     """What TF lacks to reach `optical_frame_id`."""
-    return [(frame.frame_id, optical_frame_id(frame), frame.frame_from_optical)] if frame.body_axes else []
+    return [] if frame.has_optical_axes else [(frame.frame_id, optical_frame_id(frame), frame.frame_from_optical)]
 
 
 def _optical_header(frame: Frame) -> Message:
