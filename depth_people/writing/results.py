@@ -44,7 +44,7 @@ class Results:
         if BAG in wanted:
             from depth_people.writing.bag_writer import ResultBag
 
-            self._bag = self._files.enter_context(closing(ResultBag(out / BAG, caption)))
+            self._bag = self._files.enter_context(closing(ResultBag(out / BAG, caption, fixed_frame)))
 
     def add(self, observation: Observation) -> None:
         """Write one frame."""
@@ -66,4 +66,4 @@ class Results:
         self._files.close()
 
     def _write_surroundings(self, path: Path) -> None:
-        create_whole(path, msgspec.json.encode(self._mapper.surroundings(SIGNATURE)))
+        create_whole(path, msgspec.json.encode(self._mapper.surroundings(SIGNATURE, self._caption)))

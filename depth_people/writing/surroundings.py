@@ -25,6 +25,7 @@ class Surroundings(msgspec.Struct):
     """The content of the file."""
 
     written_by: str
+    caption: str
     ground_frame: str
     cell_m: float
     floor: list[Cell]
@@ -60,11 +61,12 @@ class SurroundingsMapper:
             self._frames_to_skip = _EVERY - 1
             self._map(observation)
 
-    def surroundings(self, written_by: str) -> Surroundings:
+    def surroundings(self, written_by: str, caption: str) -> Surroundings:
         blocked = {cell for cell, times in self._blocked.items() if times > _LEAST_SHARE * self._seen[cell]}
         floor = self._seen.keys() - blocked
         return Surroundings(
             written_by=written_by,
+            caption=caption,
             ground_frame=self._ground_frame,
             cell_m=_CELL_M,
             floor=_pairs(floor),
@@ -78,7 +80,7 @@ class SurroundingsMapper:
             return
         pose = observation.frame.pose
         ground_from_upright = floor.level_from_optical if pose is None else pose @ observation.view.optical_from_upright
-        points = _points_without_people(observation)
+        points = _points_without_people(observation, shift=self._camera.total())
         heights_m = points @ floor.plane[:3] + floor.height_m
         cells = _cells_of(transform_points(ground_from_upright, points))
         lowest_m, highest_m = _OBSTACLE_HEIGHTS_M
@@ -87,12 +89,15 @@ class SurroundingsMapper:
         self._camera.update(_cells_of(ground_from_upright[None, :3, 3]).tolist())
 
 
-def _points_without_people(observation: Observation) -> np.ndarray:
+def _points_without_people(observation: Observation, shift: int) -> np.ndarray:
+    """From a coarse grid of pixels. With another `shift` each time, the gaps between its rows get filled."""
     step = max(1, max(observation.upright_depth.shape) // _SAMPLES_ACROSS)
-    depth_mm = observation.upright_depth[::step, ::step]
-    is_scene = (depth_mm > 0) & (depth_mm < _FURTHEST_MM) & (observation.upright.mask[::step, ::step] == 0)
+    first = shift % step
+    grid = np.s_[first::step, first::step]
+    depth_mm = observation.upright_depth[grid]
+    is_scene = (depth_mm > 0) & (depth_mm < _FURTHEST_MM) & (observation.upright.mask[grid] == 0)
     rows, columns = np.nonzero(is_scene)
-    return observation.view.camera.unproject(columns * step, rows * step, depth_mm[is_scene] / 1000)
+    return observation.view.camera.unproject(first + columns * step, first + rows * step, depth_mm[is_scene] / 1000)
 
 
 def _cells_of(points: np.ndarray) -> np.ndarray:

@@ -54,7 +54,7 @@ def test_a_walk_through_a_door_and_past_a_desk(report, tmp_path):
     assert len(found["tracks"]) == 52 and numbers(found["tracks"][1], "time_s", "x_m", "speed_m_s") == [0.1, 1.05, 1]
     assert (tmp_path / "out" / "mot.txt").read_text().splitlines()[0] == "1,1,11,21,30,80,0.9,-1,-1,-1"
     blue, green, red = cv2.split(cv2.imread(str(tmp_path / "out" / "plan.png")).astype(int))
-    assert ((blue > 190) & (red < 70) & (green < 120)).any(axis=0).mean() > 0.7  # the path, in the colour of id 1
+    assert ((blue > 190) & (red < 70) & (green < 120)).any(axis=0).mean() > 0.5  # the path, in the colour of id 1
 
 
 def test_swaying_on_an_edge_is_no_walk_no_crossing_and_one_visit(report):

@@ -20,8 +20,8 @@ _DPI = 110
 _MOST_IDS_SHOWN = 30
 _DARKER = 0.8  # the video's colours are for a dark ground
 _ARROW_M = 0.45
-_PLACE_COLOUR = "#1b3a6b"
-_TEXT_PLATE = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1.5}
+_PLACE_COLOUR = 0.1, 0.1, 0.15
+_MOST_LEGEND_ROWS = 14  # more would cover the plan; summary.json has every total
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 
@@ -39,14 +39,14 @@ def write_plan(
             axes.plot(*cameras.T, "ks", markersize=4, label="camera")
     if summary.ground_frame == FLOOR_FRAME:
         axes.plot(0, 0, "k<", markersize=11, label="camera, looking along x")
+    axes.plot([], [], "o-", color="#555555", label="a path, which ends at its dot")
     for zone in places.zones:
         _draw_zone(axes, zone, summary.zones[zone.name])
     for line in places.lines:
         _draw_line(axes, line, summary.lines[line.name])
     for person_id, points in paths.items():
         _draw_path(axes, person_id, points, with_id=len(paths) <= _MOST_IDS_SHOWN)
-    axes.plot([], [], "o-", color="#555555", markevery=[], label="a path, which ends at its dot")
-    _finish(axes, summary, paths_drawn=len(paths))
+    _finish(axes, summary, paths_drawn=len(paths), caption=surroundings.caption if surroundings else "")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")  # such letters show as boxes
         figure.savefig(path)
@@ -69,45 +69,42 @@ def _draw_path(axes: Axes, person_id: int, points: list[Point], with_id: bool) -
 
 def _draw_zone(axes: Axes, zone: Zone, totals: ZoneTotals) -> None:
     corners = np.array(zone.corners)
-    axes.fill(*corners.T, color=_PLACE_COLOUR, alpha=0.1)
-    axes.fill(*corners.T, edgecolor=_PLACE_COLOUR, fill=False, linestyle="--")
-    top = corners[:, 0].mean(), corners[:, 1].max()
-    _write(axes, f"{zone.name}: {_people(totals.people)}, {totals.total_s:.0f} s", top, "bottom")
+    label = _literal(f"zone {zone.name}: {_people(totals.people)}, {totals.total_s:.1f} s in all")
+    axes.fill(*corners.T, facecolor=(*_PLACE_COLOUR, 0.1), edgecolor=_PLACE_COLOUR, linestyle="--", label=label)
+    _write_above(axes, zone.name, (corners[:, 0].mean(), corners[:, 1].max()))
 
 
 def _draw_line(axes: Axes, line: CountingLine, totals: LineTotals) -> None:
-    """Each direction has an arrow, with its count at the tip."""
-    start = np.array(line.start)
-    end = np.array(line.end)
-    ahead = np.array(line.direction)
-    left = np.array([-ahead[1], ahead[0]])
-    axes.plot(*np.transpose([start, end]), color=_PLACE_COLOUR, linewidth=2.5)
-    _write(axes, line.name, start - 0.15 * ahead, "center")
-    for name, count, step in (("to_left", totals.to_left, left), ("to_right", totals.to_right, -left)):
-        tip = end + _ARROW_M * step
-        axes.annotate("", tuple(tip), tuple(end), arrowprops={"arrowstyle": "->", "color": _PLACE_COLOUR})
-        _write(axes, f"{name}\n{count}", tip + 0.7 * _ARROW_M * step, "center")
+    """With an arrow to its left."""
+    ends = np.array([line.start, line.end])
+    label = _literal(f"line {line.name}: {totals.to_left} with its arrow (to_left), {totals.to_right} against it")
+    axes.plot(*ends.T, color=_PLACE_COLOUR, linewidth=2.5, label=label)
+    x, y = ends.mean(axis=0)
+    ahead_x, ahead_y = line.direction
+    tip = x - _ARROW_M * ahead_y, y + _ARROW_M * ahead_x
+    axes.annotate("", tip, (x, y), arrowprops={"arrowstyle": "-|>", "color": _PLACE_COLOUR, "shrinkA": 0})
+    axes.update_datalim([tip])
+    _write_above(axes, line.name, max(line.start, line.end, key=lambda end: end[1]))
 
 
-def _write(axes: Axes, text: str, point: Point | np.ndarray, vertical: str) -> None:
-    x, y = point
-    axes.text(x, y, _literal(text), color=_PLACE_COLOUR, ha="center", va=vertical, bbox=_TEXT_PLATE, zorder=5)
-    axes.update_datalim([(x, y)])
+def _write_above(axes: Axes, text: str, point: Point) -> None:
+    axes.annotate(_literal(text), point, (0, 4), textcoords="offset points", color=_PLACE_COLOUR, ha="center")
 
 
-def _finish(axes: Axes, summary: Summary, paths_drawn: int) -> None:
+def _finish(axes: Axes, summary: Summary, paths_drawn: int, caption: str) -> None:
     title = f"{_people(summary.people)} in {summary.duration_s:.0f} s"
     if paths_drawn == MOST_PATHS_DRAWN < summary.people:
         title += f"; the {paths_drawn} longest paths"
     if summary.frames_without_place == summary.frames:
         title += "; no paths, because no frame had a floor"
-    axes.set_title(title)
+    axes.set_title(_literal(f"{caption}: {title}" if caption else title))
     axes.set_xlabel(_literal(f"x in {summary.ground_frame}, metres"))
     axes.set_ylabel("y, metres")
     axes.set_aspect("equal", adjustable="datalim")
     axes.autoscale_view()
     axes.grid(color="black", alpha=0.12)
-    axes.legend(loc="upper left")
+    handles, labels = axes.get_legend_handles_labels()
+    axes.legend(handles[:_MOST_LEGEND_ROWS], labels[:_MOST_LEGEND_ROWS], loc="upper left", fontsize="small")
 
 
 def _people(count: int) -> str:
