@@ -1,5 +1,6 @@
 """PCL's point files. pypcd4 reads the data, under a header that is completed here as PCL would."""
 
+import struct
 from io import BufferedReader, BytesIO
 from typing import BinaryIO
 
@@ -12,6 +13,7 @@ from depth_people.reading.point_headers import header_lines
 
 _MAX_VALUES_A_POINT = 4096
 _TYPES = {"F4", "F8", "I1", "I2", "I4", "I8", "U1", "U2", "U4", "U8"}
+_COMPRESSED_SIZES = struct.Struct("<II")
 _ENCODINGS = ("ascii", "binary", "binary_compressed")
 
 
@@ -23,15 +25,12 @@ def read_pcd(file: BinaryIO) -> tuple[np.ndarray, np.ndarray | None]:
     with parsing("a PCD file"):
         height, width = _shape(header)
         completed = _completed(header, height, width)
-        data = file.read()
-        if completed["DATA"] == ["ascii"]:  # PCL takes any white space; pypcd4 only single spaces
-            data = b"\n".join(b" ".join(line.split()) for line in data.splitlines())
-        elif completed["DATA"] == ["binary_compressed"]:
-            check_message_size(int.from_bytes(data[4:8], "little"))
         text = "".join(f"{key} {' '.join(values)}\n" for key, values in completed.items())
-        if not data.strip():
-            raise InputError("nothing follows its header")
-        records = PointCloud.from_fileobj(BufferedReader(BytesIO(text.encode() + data))).pc_data
+        data = _checked_data(file.read(), completed)
+        try:
+            records = PointCloud.from_fileobj(BufferedReader(BytesIO(text.encode() + data))).pc_data
+        except TypeError as error:  # pypcd4's answer to a stream that unpacks to more than it says
+            raise InputError("its points can't be unpacked") from error
         viewpoint = _viewpoint(header.get("VIEWPOINT"))
     if records.size != height * width:
         raise InputError(f"its header promises {height * width} points, but it holds {records.size}")
@@ -68,6 +67,22 @@ def _completed(header: dict[str, list[str]], height: int, width: int) -> dict[st
         raise InputError(f"DATA is {encoding!r}, and not one of {', '.join(_ENCODINGS)}")
     sizes = {"WIDTH": [str(width)], "HEIGHT": [str(height)], "POINTS": [str(width * height)]}
     return {"FIELDS": fields, **layout, **sizes, "DATA": [encoding]}
+
+
+def _checked_data(data: bytes, header: dict[str, list[str]]) -> bytes:
+    if header["DATA"] == ["ascii"]:  # PCL takes any white space; pypcd4 only single spaces
+        data = b"\n".join(b" ".join(line.split()) for line in data.strip().splitlines())
+        needed = 1
+    elif header["DATA"] == ["binary"]:
+        point_bytes = sum(int(size) * int(count) for size, count in zip(header["SIZE"], header["COUNT"], strict=True))
+        needed = point_bytes * int(header["POINTS"][0])
+    else:
+        packed_bytes, unpacked_bytes = _COMPRESSED_SIZES.unpack_from(data)
+        check_message_size(unpacked_bytes)
+        needed = _COMPRESSED_SIZES.size + packed_bytes
+    if len(data) < needed:
+        raise InputError("it ends before its last point")
+    return data
 
 
 def _viewpoint(words: list[str] | None) -> np.ndarray | None:

@@ -125,8 +125,8 @@ class McapStorage:
                 faults.append(error)
                 if self._blocks:  # so that the loss is reported in its place
                     self._blocks.append(_Block(self._blocks[-1].start_ns, offset, list(self._channels)))
-        if not self._counts and (faults or self.is_cut_short):
-            raise faults[0] if faults else InputError("it ends before its first whole message")
+        if self._counts.keys().isdisjoint(self._channels) and (faults or self._counts or self.is_cut_short):
+            raise faults[0] if faults else InputError("it has no whole message")
 
     def _index(self, offset: int, records: list[Schema | Channel | Message]) -> None:
         self._schemas.update({record.id: record for record in records if isinstance(record, Schema)})
