@@ -8,14 +8,17 @@ from depth_people.detection.floor_keeper import FloorKeeper
 from depth_people.detection.segmented import Segmented, segment
 from depth_people.geometry.camera import Camera
 from depth_people.geometry.floor import Floor
-from depth_people.geometry.rigid import IDENTITY, as_vector, checked_pose, invert, rotate_vectors, transform_points
+from depth_people.geometry.rigid import checked_pose
+from depth_people.geometry.vectors import UNMOVED, Rigid
 from depth_people.models import Models
-from depth_people.result import Person, Result
+from depth_people.result import Result
 from depth_people.settings import Settings
 from depth_people.tracking import evidence
 from depth_people.tracking.clock import Clock
-from depth_people.tracking.gender import Verdict, judge_gender
-from depth_people.tracking.tracks import Track, Tracker
+from depth_people.tracking.gender import Verdict, judge_gender, verdict_on
+from depth_people.tracking.people import Describer
+from depth_people.tracking.track import Track
+from depth_people.tracking.tracks import Tracker, measure_statures
 
 _LEAST_BREAK_S = 1.5  # a shorter pause between frames never ends the tracks, whatever their timeout
 
@@ -32,7 +35,6 @@ class Pipeline:
         self._clock = Clock()
         self._floors = FloorKeeper()
         self._tracker = Tracker()
-        self._has_pose = False
 
     def process(
         self,
@@ -46,26 +48,17 @@ class Pipeline:
         `floor` holds for this frame only. `pose` (4, 4) takes points from the optical frame to one that stands still,
         in which the tracks then live, so that ids survive the camera's motion.
         """
-        self._has_pose = pose is not None
-        pose = IDENTITY if pose is None else checked_pose(pose)
+        tracks_from_optical = UNMOVED if pose is None else Rigid(checked_pose(pose))
         segmented = depth_mm if isinstance(depth_mm, Segmented) else self.segment(depth_mm)
         elapsed_s = self._advance_clock(stamp)
+        self._tracker.predict(tracks_from_optical, elapsed_s, self._settings.track_timeout_s)
 
-        floor = self._floors.update(segmented, floor or self.floor, elapsed_s)
-        floor, detections = self._detect(segmented, floor)
-        tracks = self._track(detections.bodies, pose, elapsed_s)
-        verdicts = judge_gender(segmented, floor, detections, tracks, self._models.classifier, elapsed_s)
+        self._floors.update(segmented, floor or self.floor, elapsed_s)
+        detections = self._detect(segmented)
+        tracks = self._track(segmented, detections.bodies)
+        verdicts = judge_gender(segmented, self._floors.level, detections, tracks, self._models.classifier)
 
-        people = [self._person(*found, floor, pose) for found in zip(detections.bodies, tracks, verdicts, strict=True)]
-        return Result(
-            stamp,
-            people,
-            floor,
-            detections.mask,
-            detections.instances,
-            self._classes,
-            floor_warning=self._floors.warning,
-        )
+        return self._result(stamp, detections, tracks, verdicts)
 
     def segment(self, depth_mm: np.ndarray) -> Segmented:
         """The half of `process` that remembers nothing, so that another thread can do it ahead."""
@@ -93,17 +86,12 @@ class Pipeline:
     def turn(self, new_from_old: np.ndarray) -> None:
         """The images are turned from now on, by this rotation (4, 4) of the optical frame. The tracks are kept."""
         self._floors.reset()
-        if not self._has_pose:
-            self._tracker.move(new_from_old)
+        if self._tracker.pose is UNMOVED:
+            self._tracker.move(Rigid(new_from_old))
 
     def warm_up(self) -> None:
         """Compile or load every kernel now, so that the first frames are as quick as the rest."""
         self._models.warm_up()
-
-    @property
-    def _classes(self) -> tuple[str, str]:
-        classifier = self._models.classifier
-        return classifier.classes if classifier else Result.classes
 
     def _advance_clock(self, stamp: float) -> float:
         """The seconds since the last frame; 0, and a fresh start, if this frame doesn't follow from it."""
@@ -114,41 +102,29 @@ class Pipeline:
             return 0.0
         return elapsed_s
 
-    def _detect(self, segmented: Segmented, floor: Floor | None) -> tuple[Floor | None, Detections]:
+    def _detect(self, segmented: Segmented) -> Detections:
         """If the people's feet give the first floor, the people are measured again on it."""
-        detections = detect(segmented, floor, self._models.verifier, self._settings)
-        if self._floors.learn_from_feet(segmented, detections.bodies):
-            return self._detect(segmented, self._floors.floor)
-        return floor, detections
+        detections = detect(segmented, self._floors.floor, self._models.verifier, self._settings)
+        return self._detect(segmented) if self._floors.learn_from_feet(segmented, detections.bodies) else detections
 
-    def _track(self, bodies: list[Body], pose: np.ndarray, elapsed_s: float) -> list[Track]:
-        heads = np.array([body.head for body in bodies]).reshape(-1, 3)
-        heights = np.array([body.height_m for body in bodies], float)
-        return self._tracker.update(transform_points(pose, heads), heights, elapsed_s, self._settings.track_timeout_s)
+    def _track(self, segmented: Segmented, bodies: list[Body]) -> list[Track]:
+        tracks = self._tracker.update(segmented, bodies, self._settings)
+        if self._floors.estimate:
+            measure_statures(segmented, tracks, self._floors.estimate, self._floors.in_view)
+        return tracks
 
-    def _person(self, body: Body, track: Track, verdict: Verdict, floor: Floor | None, pose: np.ndarray) -> Person:
-        ground = None
-        if floor:
-            x, y, _ = as_vector(transform_points(pose if self._has_pose else floor.level_from_optical, body.position))
-            ground = x, y
-        return Person(
-            id=track.id,
-            score=body.score,
-            position=body.position,
-            size=body.size,
-            velocity=as_vector(rotate_vectors(invert(pose), track.velocity)),
-            height_m=body.height_m,
-            head=body.head,
-            head_px=body.head_px,
-            box_px=body.box_px,
-            gender=evidence.label(verdict.p_male, self._classes, self._settings.gender_confidence),
-            p_male=verdict.p_male,
-            reason=verdict.reason,
-            head_visible=body.head_visible,
-            posture=body.posture,
-            facing=body.facing,
-            ground=ground,
-            age_s=track.age_s,
-            confirmed=self._settings.stills or track.sightings >= 4,
-            position_sd_m=track.covariance[0] ** 0.5,
+    def _result(self, stamp: float, detections: Detections, tracks: list[Track], verdicts: list[Verdict]) -> Result:
+        classifier = self._models.classifier
+        classes = classifier.classes if classifier else Result.classes
+        describer = Describer(self._floors.floor, self._tracker.pose, classes, self._settings)
+        hidden = self._tracker.hidden(tracks)
+        return Result(
+            stamp=stamp,
+            people=[describer.person(*found, seen=True) for found in zip(tracks, verdicts, strict=True)],
+            floor=self._floors.floor,
+            mask=detections.mask,
+            instances=detections.instances,
+            classes=classes,
+            hidden=[describer.person(track, verdict_on(track, classifier), seen=False) for track in hidden],
+            floor_warning=self._floors.warning,
         )

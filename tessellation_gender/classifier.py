@@ -1,5 +1,6 @@
 """A person's points in, a score out."""
 
+import math
 from os import PathLike
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from tessellation_gender.normalise import REFERENCE_STATURE_M, estimate_top, nor
 from tessellation_gender.trees import sum_trees
 
 BUNDLED = Path(__file__).with_name("models") / "default.npz"
+_STATURE_SD_M = 0.075  # among the adults of one gender
 
 
 class Classifier:
@@ -49,21 +51,40 @@ class Classifier:
         """The learned voxels (n, 2, 3): lower and upper corners in the person frame (of a 1.7 m person, if scaled)."""
         return self.model.voxels
 
+    @property
+    def judges_shape_alone(self) -> bool:
+        """Whether stature is a term of its own, so that a person whose stature is unknown can be judged without it."""
+        return self.model.normalised
+
     def score(self, points: ArrayLike, top_m: float | None = None) -> float:
         """Positive for `classes[1]`. `points` is (n, 3); `top_m`, the top of the head, is found if not given."""
-        model = self.model
-        cloud = np.require(points, np.float32, ["C", "W"])
-        if cloud.ndim != 2 or cloud.shape[1] != 3:
-            raise GenderInputError(f"points must have the shape (n, 3), not {cloud.shape}")
-        score = model.bias
-        if model.normalised:
-            top_m = estimate_top(cloud) if top_m is None else top_m
-            cloud = normalise(cloud, top_m)
-            score += model.stature_weight * (top_m - REFERENCE_STATURE_M)
-        return float(score) + sum_trees(
-            self._features(cloud), model.splits, model.thresholds, model.missing_right, model.leaves
-        )
+        return self.evidence(points, top_m) / self.model.log_odds_per_score
 
     def evidence(self, points: ArrayLike, top_m: float | None = None) -> float:
         """The calibrated log-odds of `classes[1]`, were both classes equally common."""
-        return self.model.log_odds_per_score * self.score(points, top_m)
+        cloud = np.require(points, np.float32, ["C", "W"])
+        if cloud.ndim != 2 or cloud.shape[1] != 3:
+            raise GenderInputError(f"points must have the shape (n, 3), not {cloud.shape}")
+        if top_m is None:
+            top_m = estimate_top(cloud) if self.model.normalised else REFERENCE_STATURE_M
+        log_odds = self.shape_evidence(cloud, top_m)
+        if math.isnan(log_odds):
+            raise GenderInputError("no points lie where a body should: a cloud must be in the person frame (metres)")
+        return log_odds + self.stature_evidence(top_m)
+
+    def shape_evidence(self, cloud: np.ndarray, top_m: float) -> float:
+        """The part of `evidence` that the voxels give, for contiguous float32 points; NaN if they are all empty."""
+        model = self.model
+        values = self._features(normalise(cloud, top_m) if model.normalised else cloud)
+        if np.isnan(values).all():
+            return math.nan
+        score = sum_trees(values, model.splits, model.thresholds, model.missing_right, model.leaves)
+        return model.log_odds_per_score * (score if model.normalised else score + model.bias)
+
+    def stature_evidence(self, top_m: float, sd_m: float = 0.0) -> float:
+        """The other part. An uncertain stature says less, as if people varied that much more."""
+        model = self.model
+        if not model.normalised:
+            return 0.0
+        trust = _STATURE_SD_M**2 / (_STATURE_SD_M**2 + sd_m**2)
+        return trust * model.log_odds_per_score * (model.bias + model.stature_weight * (top_m - REFERENCE_STATURE_M))

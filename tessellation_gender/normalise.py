@@ -29,7 +29,7 @@ def normalise(points: np.ndarray, top_m: float) -> np.ndarray:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _normalise(points: np.ndarray, scale: np.float32, out: np.ndarray) -> int:
-    count, step = 0, len(points) / len(out)
+    count, step = 0, len(points) / max(len(out), 1)
     chest_n = chest_x = chest_y = head_n = head_x = head_y = 0.0
     for i in range(len(out)):
         at = np.uint64(i * step)

@@ -34,6 +34,9 @@ def _cloud(scene: SceneFolder, frame: str, instance: float, reading: Reading, sa
     """The masked person, or where the mask or the floor is not given, the one that the pipeline finds."""
     depth, mask = scene.depth(frame), scene.labels(frame)
     instances = scene.labels(frame, "instances") if instance else None
+    if instance and instances is None:
+        missing = scene.path / "instances" / frame
+        raise InputError(f"{sample.where}: it names instance {instance:g}, but {missing} is missing to say who that is")
     if mask is None or scene.floor is None:
         yield from lone_person(scene, depth, reading, sample)
         return

@@ -7,8 +7,9 @@ import numpy as np
 
 from depth_people.detection.bodies import Body
 from depth_people.detection.feet import HIDDEN, Footing
-from depth_people.geometry.floor import Floor, FloorEstimate, dot
+from depth_people.geometry.floor import Floor, FloorEstimate
 from depth_people.geometry.rigid import Vector, as_vector
+from depth_people.geometry.vectors import dot
 
 _SIGHTINGS_KEPT = 120
 _FORGOTTEN_S = 30.0  # with no feet for this long, the camera may well have moved

@@ -122,7 +122,8 @@ class FloorFinder:
 def _search(surface: Surface, cones: Sequence[Cone]) -> _Fit | None:
     for cone in cones:
         upward = surface.facing(cone.axis, _FACING_COSINE)
-        guess = planes.search(*upward, surface.places, tuple(cone), _TRIALS)
+        limits = cone.axis, cone.least_cosine, cone.least_upright
+        guess = planes.search(*upward, surface.places, limits, _TRIALS)
         fit = _fit(surface, surface.facing(guess[:3], _FACING_COSINE), guess, _POINTS_TO_FIND)
         if fit and planes.is_plausible(planes.solve(fit.moments), *cone):
             return fit

@@ -10,8 +10,9 @@ from depth_people.detection.feet_floor import FeetFloor
 from depth_people.detection.floor_finder import UPRIGHT, Cone, FloorFinder
 from depth_people.detection.given_floor import GivenFloor, has_no_pitch, impossibility, is_other_level, may_be_the_floor
 from depth_people.detection.segmented import Segmented
-from depth_people.geometry.floor import Floor, FloorEstimate, angle_deg, dot
+from depth_people.geometry.floor import Floor, FloorEstimate
 from depth_people.geometry.rigid import Vector
+from depth_people.geometry.vectors import angle_deg, dot, scaled, shifted, unit
 
 _LEVEL_UP = (0.0, -1.0, 0.0)
 _NEAR_COSINE = math.cos(math.radians(30))  # a floor is sought this near to a given or guessed direction of up
@@ -45,6 +46,11 @@ class FloorKeeper:
     def floor(self) -> Floor | None:
         return self.estimate.floor if self.estimate else None
 
+    @property
+    def level(self) -> Floor:
+        """The floor or, without one, any plane that is roughly level."""
+        return self.floor or self._guess()
+
     def update(self, segmented: Segmented, given: Floor | None, elapsed_s: float) -> Floor | None:
         """The floor of this frame, before its people are known."""
         refusal = impossibility(given) if given else None
@@ -67,7 +73,7 @@ class FloorKeeper:
             return False
         self._since_feet_s = 0.0
         height_only = self._given is not None and has_no_pitch(self._given)
-        guess = self._given if self._given and not height_only else Floor((*(self._up or _LEVEL_UP), 1.0))
+        guess = self._given if self._given and not height_only else self._guess()
         before = self._from_feet()
         footings = find_footings(segmented, bodies, (before.floor if before else guess).level_from_optical)
         self._feet.add(bodies, footings, guess, self._given.height_m if self._given and height_only else None)
@@ -106,6 +112,9 @@ class FloorKeeper:
             cones.append(Cone(self._up, _NEAR_COSINE, UPRIGHT.least_upright))
         return cones
 
+    def _guess(self) -> Floor:
+        return Floor((*(self._up or _LEVEL_UP), 1.0))
+
     def _from_feet(self) -> FloorEstimate | None:
         whole_floor_given = self._given is not None and not has_no_pitch(self._given)
         return None if whole_floor_given and self._feet.sightings < _SIGHTINGS_TO_OVERRULE else self._feet.estimate
@@ -122,6 +131,4 @@ class FloorKeeper:
         if up is None:
             return
         share = 1 - math.exp(-elapsed_s / _UP_MEMORY_S)
-        x, y, z = (old + share * (float(new) - old) for old, new in zip(self._up or up, up, strict=True))
-        length = math.hypot(x, y, z)
-        self._up = (float(x / length), float(y / length), float(z / length)) if length else None
+        self._up = unit(shifted(scaled(self._up or up, 1 - share), up, share))

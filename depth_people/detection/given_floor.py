@@ -2,7 +2,8 @@
 
 import math
 
-from depth_people.geometry.floor import Floor, FloorEstimate, angle_deg
+from depth_people.geometry.floor import Floor, FloorEstimate
+from depth_people.geometry.vectors import angle_deg
 
 _HIGHEST_M = 15.0
 _STEEPEST_LOOK_UP_DEG = 60.0

@@ -133,3 +133,8 @@ def _tracks(found: dict[str, Any]) -> Iterator[Measure]:
     data = "simulated sequences"
     yield Measure(data, "right label after 2 s (unknown is wrong)", found["label_right"], at_least=0.96)
     yield Measure(data, "id switches a crossing", found["switches_per_crossing"], at_most=0.02)
+    for kind, of_kind in found["by_kind"].items():
+        yield Measure(data, f"IDF1, {kind}", of_kind["idf1"], at_least=0.95, note=f"HOTA {of_kind['hota']:.3f}")
+    if handovers := found["handovers"]:
+        yield Measure(data, "ids passed on to a newcomer", found["ids_passed_on"], at_most=0.1, note=f"of {handovers}")
+        yield Measure(data, "newcomer's frames with the other's gender", found["newcomer_wrong_label"], at_most=0.02)

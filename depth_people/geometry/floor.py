@@ -10,16 +10,7 @@ import numpy as np
 
 from depth_people.errors import InputError
 from depth_people.geometry.rigid import Vector
-
-
-def dot(first: Vector, second: Vector) -> float:
-    """For single vectors, plain arithmetic is several times quicker than NumPy."""
-    return first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
-
-
-def angle_deg(first: Vector, second: Vector) -> float:
-    """Between two unit vectors."""
-    return math.degrees(math.acos(max(-1.0, min(dot(first, second), 1.0))))
+from depth_people.geometry.vectors import dot
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,18 @@
-"""The gender step: score each body that can be judged, and give its track's verdict."""
+"""The gender step: score each body that is due, and give each track's verdict."""
 
+import math
 from typing import NamedTuple
 
 from depth_people.detection.detect import Detections
 from depth_people.detection.person_cloud import person_cloud
 from depth_people.detection.segmented import Segmented
+from depth_people.detection.stature import expected_stature_m
 from depth_people.geometry.floor import Floor
 from depth_people.tracking import evidence
-from depth_people.tracking.tracks import Track
+from depth_people.tracking.track import Track
 from tessellation_gender import Classifier
+
+_CROWN_M = 0.11  # above the centre of the head
 
 
 class Verdict(NamedTuple):
@@ -17,20 +21,22 @@ class Verdict(NamedTuple):
 
 
 def judge_gender(
-    segmented: Segmented,
-    floor: Floor | None,
-    detections: Detections,
-    tracks: list[Track],
-    classifier: Classifier | None,
-    elapsed_s: float,
+    segmented: Segmented, floor: Floor, detections: Detections, tracks: list[Track], classifier: Classifier | None
 ) -> list[Verdict]:
-    """A verdict for each body. What this frame shows is added to the evidence of its track."""
+    """A verdict for each body. What this frame shows is added to the evidence of its track.
+
+    Without a real floor, `floor` need only say which way is up.
+    """
     if classifier is None:
         return [Verdict(None, evidence.OFF)] * len(tracks)
     verdicts = []
-    for label, (body, track) in enumerate(zip(detections.bodies, tracks, strict=True), 1):
-        reason = evidence.obstacle(body.height_m, body.head[2], body.upper_area_m2, body.at_edge)
-        if floor and not reason:
+    for label, track in enumerate(tracks, 1):
+        body, stature = track.body, track.physique.stature
+        stature_m = stature.metres if stature else expected_stature_m(body)
+        reason = evidence.reason_not_to_judge(body, track.attitude.posture, stature_m)
+        if not (reason or stature or classifier.judges_shape_alone):
+            reason = evidence.NO_FLOOR
+        if not reason and track.evidence.is_due:
             cloud = person_cloud(
                 segmented.depth_mm,
                 detections.instances,
@@ -41,8 +47,21 @@ def judge_gender(
                 floor,
                 classifier.spacing_m,
             )
-            track.evidence.add(classifier.evidence(cloud, body.height_m), body.upper_area_m2, elapsed_s)
-        # A verdict outlasts a bad view, but is withheld from anyone who is now too short to be judged.
-        p_male = None if reason == evidence.SHORT else track.evidence.probability()
-        verdicts.append(Verdict(p_male, reason if p_male is None else None))
+            top_m = floor.height_of(body.head) + _CROWN_M if body.height_m is None else body.height_m
+            cloud[:, 2] += stature_m - top_m
+            log_odds = classifier.shape_evidence(cloud, stature_m)
+            if not math.isnan(log_odds):
+                track.evidence.add(log_odds, body.upper_area_m2)
+        verdicts.append(verdict_on(track, classifier, reason))
     return verdicts
+
+
+def verdict_on(track: Track, classifier: Classifier | None, reason: str | None = None) -> Verdict:
+    """It outlasts a bad view, whose fault is `reason`, but is withheld from anyone who is short or not standing."""
+    if classifier is None:
+        return Verdict(None, evidence.OFF)
+    if reason == evidence.SHORT or track.attitude.posture != "standing":
+        return Verdict(None, evidence.SHORT)
+    stature = None if track.on_trial else track.physique.stature
+    p_male = track.evidence.probability(classifier.stature_evidence(*stature) if stature else 0.0)
+    return Verdict(p_male, (reason or evidence.CUT_OFF) if p_male is None else None)

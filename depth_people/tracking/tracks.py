@@ -1,54 +1,23 @@
-"""Ids for heads, from a constant-velocity Kalman filter each and a global nearest-neighbour assignment."""
+"""The track step: ids for bodies, and an end to the tracks of those who have gone."""
 
-import math
-from dataclasses import dataclass, field
 from itertools import count
 
-import numpy as np
-from scipy.optimize import linear_sum_assignment
+from depth_people.detection.bodies import Body
+from depth_people.detection.feet import find_footings
+from depth_people.detection.segmented import Segmented
+from depth_people.detection.stature import measure_stature, shows_stature
+from depth_people.geometry.floor import FloorEstimate
+from depth_people.geometry.rigid import Vector
+from depth_people.geometry.vectors import UNMOVED, Rigid
+from depth_people.settings import Settings
+from depth_people.tracking.assignment import OTHER_STATURE, assign, follows_gap
+from depth_people.tracking.sight import Stillness, look_at
+from depth_people.tracking.track import Track
 
-from depth_people.geometry.rigid import rotate_vectors, transform_points
-from depth_people.tracking.evidence import Evidence
-
-_NOISE_M = 0.07  # of a measured position
-_AGILITY = 0.9  # the variance that a velocity gains in a second, in (m/s)²
-_FIRST_SPEED = 1.5  # m/s: the standard deviation of a new track's velocity
-_GATE_M, _GATE_SIGMAS = 0.6, 2.5  # a head within the first plus the second may continue a track
-_HEIGHT_NOISE_M = 0.06
-_COAST_S = 0.6  # someone hidden for longer has not walked straight on, or they would have come out
-
-
-@dataclass
-class Track:
-    """The three axes share one covariance of position and velocity, since their noise is the same."""
-
-    id: int
-    position: np.ndarray
-    height_m: float  # NaN without a floor
-    velocity: np.ndarray = field(default_factory=lambda: np.zeros(3))
-    covariance: tuple[float, float, float] = (_NOISE_M**2, 0.0, _FIRST_SPEED**2)  # position, both, velocity
-    unseen_s: float = 0.0
-    age_s: float = 0.0
-    sightings: int = 1
-    evidence: Evidence = field(default_factory=Evidence)
-
-    def predict(self, dt: float) -> None:
-        pp, pv, vv = self.covariance
-        gained = _AGILITY * dt
-        self.covariance = pp + dt * (2 * pv + dt * (vv + gained / 3)), pv + dt * (vv + gained / 2), vv + gained
-        self.position = self.position + dt * self.velocity
-        if self.unseen_s > _COAST_S:
-            self.velocity = self.velocity * math.exp(-dt / _COAST_S)
-        self.unseen_s += dt
-        self.age_s += dt
-
-    def correct(self, position: np.ndarray, height_m: float) -> None:
-        pp, pv, vv = self.covariance
-        total, surprise = pp + _NOISE_M**2, position - self.position
-        self.position, self.velocity = self.position + pp / total * surprise, self.velocity + pv / total * surprise
-        self.covariance = pp - pp * pp / total, pv - pp * pv / total, vv - pv * pv / total
-        self.height_m = height_m if math.isnan(self.height_m) else 0.7 * self.height_m + 0.3 * height_m
-        self.unseen_s, self.sightings = 0.0, self.sightings + 1
+_SIGHTINGS_TO_WAIT = 4  # a track with fewer may be a false alarm, and is waited for only part of the timeout
+_WEAK_S = 2.0  # how long weak detections alone may keep a track going
+_MISFITS_TO_PART = 3
+_MEASURE_PERIOD_S = 0.19
 
 
 class Tracker:
@@ -56,35 +25,78 @@ class Tracker:
 
     def __init__(self) -> None:
         self.tracks: list[Track] = []
+        self.pose: Rigid = UNMOVED  # takes the optical frame to the one in which the tracks live
         self._ids = count(1)
+        self._elapsed_s = 0.0
+        self._stillness = Stillness()
 
-    def update(self, positions: np.ndarray, heights_m: np.ndarray, elapsed_s: float, timeout_s: float) -> list[Track]:
-        """The track of each head (n, 3), given in a frame that stands still."""
-        # A track that was seen only once or twice may be a false alarm, and is not waited for as long.
-        self.tracks = [t for t in self.tracks if t.unseen_s <= timeout_s * min(t.sightings / 4, 1)]
+    def predict(self, pose: Rigid, elapsed_s: float, timeout_s: float) -> None:
+        """Begin a frame."""
+        self.pose = pose
+        self._elapsed_s = elapsed_s
+        self.tracks = [t for t in self.tracks if t.unseen_s <= timeout_s * min(t.sightings / _SIGHTINGS_TO_WAIT, 1)]
         for track in self.tracks:
             track.predict(elapsed_s)
-        matches = self._assign(positions, heights_m) if self.tracks and len(positions) else {}
-        for index, (position, height_m) in enumerate(zip(positions, heights_m.tolist(), strict=True)):
-            if index in matches:
-                matches[index].correct(position, height_m)
-            else:
-                matches[index] = Track(next(self._ids), position, height_m)
-                self.tracks.append(matches[index])
-        return [matches[index] for index in range(len(positions))]
 
-    def move(self, new_from_old: np.ndarray) -> None:
+    def expected(self) -> list[Vector]:
+        """The places, in the optical frame, where even a weak detection is to be believed."""
+        going_well = (t for t in self.tracks if t.confirmed and t.unsure_s < _WEAK_S and not t.has_left)
+        return [self.pose.move_back(track.motion.position) for track in going_well]
+
+    def update(self, segmented: Segmented, bodies: list[Body], settings: Settings) -> list[Track]:
+        """The track of each body."""
+        positions = [self.pose.move(body.position) for body in bodies]
+        continued = assign(self.tracks, bodies, positions, self._elapsed_s)
+        travel_is_true = self.pose is not UNMOVED or self._stillness.update(segmented.grid.depth, self._elapsed_s)
+        seen = []
+        for index, (body, position) in enumerate(zip(bodies, positions, strict=True)):
+            track = self._continue(continued.get(index), body, position)
+            if body.score >= settings.min_score:
+                track.unsure_s = 0.0
+            velocity = track.motion.velocity if travel_is_true and track.confirmed else None
+            track.attitude.see_facing(body.facing and self.pose.turn(body.facing), velocity, self._elapsed_s)
+            seen.append(track)
+        for track in self.tracks:
+            if track not in seen and not track.has_left:
+                track.miss(look_at(segmented, self.pose.move_back(track.motion.position)), self._elapsed_s)
+        return seen
+
+    def hidden(self, seen: list[Track]) -> list[Track]:
+        """The confirmed tracks that are out of sight, but for those who have left."""
+        return [track for track in self.tracks if track not in seen and track.confirmed and not track.has_left]
+
+    def move(self, new_from_old: Rigid) -> None:
         """Take the tracks to another frame."""
         for track in self.tracks:
-            track.position = transform_points(new_from_old, track.position)
-            track.velocity = rotate_vectors(new_from_old, track.velocity)
+            track.motion.move(new_from_old)
+            track.attitude.move(new_from_old)
 
-    def _assign(self, positions: np.ndarray, heights_m: np.ndarray) -> dict[int, Track]:
-        """Minimise the negative log-likelihood of place and height, within each track's gate."""
-        state = np.array([(*t.position.tolist(), t.covariance[0] + _NOISE_M**2, t.height_m) for t in self.tracks])
-        squared, variance = np.square(positions[:, None] - state[:, :3]).sum(axis=2), state[:, 3]
-        taller = np.fmax(np.square((heights_m[:, None] - state[:, 4]) / _HEIGHT_NOISE_M), 0)  # 0 for NaN
-        cost = 4 * np.log1p(squared / variance / 6) + np.log(variance) + 1.5 * np.log1p(taller / 2)
-        allowed = squared < np.square(_GATE_M + _GATE_SIGMAS * np.sqrt(np.minimum(variance, 0.16)))
-        pairs = zip(*linear_sum_assignment(np.where(allowed, np.minimum(cost, 12.0), 12.0)), strict=True)
-        return {int(head): self.tracks[track] for head, track in pairs if allowed[head, track]}
+    def _continue(self, track: Track | None, body: Body, position: Vector) -> Track:
+        """The track with this sighting added; a new one if there is none, or if it turns out to be somebody else's."""
+        if track:
+            track.see(body, position, follows_gap(track, self._elapsed_s))
+            if not (track.on_trial and _fails_trial(track)):
+                return track
+            self.tracks.remove(track)
+        self.tracks.append(Track(next(self._ids), body, position))
+        return self.tracks[-1]
+
+
+def _fails_trial(track: Track) -> bool:
+    """Whether the views since a gap show another body. A good view of the same one ends the trial."""
+    misfit = None if track.body.at_edge else track.physique.stature_misfit(track.body)
+    if track.physique.stature is None or (misfit is not None and misfit <= OTHER_STATURE):
+        track.on_trial = False
+    elif misfit is not None:
+        track.misfits += 1
+    return track.misfits >= _MISFITS_TO_PART
+
+
+def measure_statures(segmented: Segmented, seen: list[Track], floor: FloorEstimate, floor_in_view: bool) -> None:
+    """Add this frame's view to the physique of each track that is due for one."""
+    due = [t for t in seen if t.unmeasured_s >= _MEASURE_PERIOD_S and not t.on_trial and shows_stature(t.body)]
+    if due:
+        footings = find_footings(segmented, [track.body for track in due], floor.floor.level_from_optical)
+        for track, footing in zip(due, footings, strict=True):
+            track.physique.add(track.body, measure_stature(track.body, footing, floor, floor_in_view))
+            track.unmeasured_s = 0.0

@@ -112,3 +112,15 @@ def test_inspect_describes_both_bundled_models(command, tmp_path):
     assert "weightiest voxels" in (tmp_path / "voxels.svg").read_text()
     for forest in json.loads(command("inspect", "masks"))["forests"]:
         assert 2 * sum(forest["splits_by_channel"].values()) + forest["trees"] == forest["nodes"]
+
+
+@pytest.mark.parametrize("points", [np.empty((0, 3)), np.full((50, 3), np.nan), np.full((50, 3), 1700.0)])
+def test_an_empty_cloud_gets_no_verdict(points):
+    with pytest.raises(ValueError, match="no points"):
+        Classifier.load().evidence(points, top_m=1.8)
+
+
+def test_an_uncertain_stature_counts_for_less():
+    classifier = Classifier.load()
+    sure, unsure, unknown = (classifier.stature_evidence(1.85, sd_m) for sd_m in (0.0, 0.1, 10.0))
+    assert sure > 2 * unsure > 1 and unknown == pytest.approx(0, abs=0.01)

@@ -72,6 +72,12 @@ def test_a_fault_in_a_table_is_named(scene, old, new, column, message):
         load_dataset([scene], Reading(column))
 
 
+def test_an_instance_without_its_image_is_refused(scene):
+    rewrite(scene / "subjects.csv", lambda text: text.replace("\n", ",2\n").replace(",2\n", ",instance\n", 1))
+    with pytest.raises(ValueError, match=r"line 2: it names instance 2, but .*instances"):
+        load_dataset([scene], Reading())
+
+
 def test_unlabelled_rows_are_skipped(scene):
     rewrite(scene / "subjects.csv", lambda text: text.replace("s1,male", "s1,").replace("s2,female", "s2,unknown"))
     assert set(load_dataset([scene], Reading()).column("subject")) == {"s0", "s3", "s4", "s5", "s6", "s7"}
