@@ -1,9 +1,9 @@
-"""Tables of labels, read as spreadsheets save them."""
+"""Tables of labels, read as spreadsheets save them, and written."""
 
 import csv
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,3 +61,11 @@ def read_table(path: Path, required: Sequence[str]) -> list[Row]:
         if any(line[len(header) :]):
             raise InputError(f"{where}: more cells than the header has columns")
     return [Row(where, dict(zip(header, line, strict=False))) for where, line in lines if any(line)]
+
+
+def write_table(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
+    """CSV with the columns of the first row."""
+    with path.open("w", newline="", encoding="utf-8") as file:
+        table = csv.DictWriter(file, list(rows[0]))
+        table.writeheader()
+        table.writerows(rows)
