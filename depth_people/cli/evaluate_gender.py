@@ -1,6 +1,7 @@
 """`depth-people evaluate gender`."""
 
 import argparse
+from itertools import groupby
 from pathlib import Path
 
 from depth_people.cli.arguments import add_labelled_people, add_output, at_least, check_new_report
@@ -39,9 +40,11 @@ def run(args: argparse.Namespace) -> None:
         data = load_dataset(args.data, Reading(column, classifier.spacing_m, args.every), classifier.classes)
         results = {args.model.name: measures(data, score_all(classifier, data))}
     else:
-        data = load_dataset(args.data, Reading(column, 0.0, args.every))
-        methods = tessellation_methods(data, recipes_named(args.methods), args.seed, args.jobs)
-        results = run_protocol(data, methods, args.repeats, args.seed, args.jobs)
+        results = {}
+        for spacing_m, recipes in groupby(recipes_named(args.methods), lambda recipe: recipe.spacing_m):
+            data = load_dataset(args.data, Reading(column, spacing_m, args.every))
+            methods = tessellation_methods(data, recipes, args.seed, args.jobs)
+            results |= run_protocol(data, methods, args.repeats, args.seed, args.jobs)
     table = attribute_table(results)
     write_report(args.out, "gender", results, table, attribute_plots(results))
     print(table, end="")

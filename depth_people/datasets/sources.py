@@ -16,7 +16,7 @@ MIN_POINTS = 100
 
 def load_dataset(paths: Sequence[Path], reading: Reading, classes: tuple[str, str] | None = None) -> Dataset:
     """All labels are checked before any cloud is read. They must be among `classes`, if those are given."""
-    sources = [source for path in paths for source in _sources(path, reading)]
+    sources = list(_sources(paths, reading))
     classes = _checked_classes([sample for sample, _ in sources], reading.column, classes)
     empty = []
 
@@ -35,16 +35,34 @@ def load_dataset(paths: Sequence[Path], reading: Reading, classes: tuple[str, st
         raise InputError(f"{empty[0]}: neither here nor elsewhere does the data show one whole person on a floor")
     if empty:
         tqdm.write(f"left out {len(empty)} of {len(sources)} labels that show no single whole person, first {empty[0]}")
+    if poor := sum(map(source_srl.is_poor, data.samples)):
+        tqdm.write(f"{poor} of {len(data)} clouds are near, off-axis or sparse: they are tested on, never learned from")
     return data
 
 
-def _sources(path: Path, reading: Reading) -> Iterator[Source]:
-    if not path.exists():
-        raise InputError(f"{path}: no such file or folder")
-    if path.is_file():
-        read = source_srl.split_file if path.suffix.lower() == ".txt" else source_recordings.sources
-        return read(path, reading)
-    return (source_srl if (path / source_srl.GROUND_TRUTH).exists() else source_scenes).sources(path, reading)
+def _sources(paths: Sequence[Path], reading: Reading) -> Iterator[Source]:
+    """A folder of SRL clouds that is named with label files supplies their clouds, and nothing more."""
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+    folders = list(filter(source_srl.holds_clouds, paths))
+    texts = [path for path in paths if path.is_file() and path.suffix.lower() == ".txt"]
+    label_files = {path: source_srl.LabelFile(path, folders, reading) for path in texts}
+    supplying = {folder for labels in label_files.values() for folder in labels.folders_used}
+    for path in paths:
+        if path in label_files:
+            yield from label_files[path].sources
+        elif path.is_file():
+            yield from source_recordings.sources(path, reading)
+        elif path not in folders:
+            yield from source_scenes.sources(path, reading)
+        elif path not in supplying:
+            truth = path / source_srl.GROUND_TRUTH
+            if not truth.exists():
+                raise InputError(
+                    f"{path}: SRL clouds without labels; name the authors' {truth.name} or a split file too"
+                )
+            yield from source_srl.LabelFile(truth, [path], reading).sources
 
 
 def _checked_classes(samples: list[Sample], column: str, classes: tuple[str, str] | None) -> tuple[str, str]:

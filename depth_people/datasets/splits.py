@@ -3,6 +3,7 @@
 import numpy as np
 
 from depth_people.datasets.dataset import Dataset
+from depth_people.datasets.source_srl import FEWEST_POINTS, NEAREST_M, WIDEST_DEG, is_poor
 from depth_people.errors import InputError
 
 
@@ -21,7 +22,16 @@ def split_by_subject(data: Dataset, test_share: float, seed: int) -> tuple[np.nd
         if len(set(in_test[labels == index])) < 2:
             count = len(set(subject[labels == index]))
             raise InputError(f"'{name}' has {count} subject(s) with usable clouds; it needs one to learn, one to test")
-    return np.flatnonzero(~in_test), np.flatnonzero(in_test)
+    return fit_to_learn(data, np.flatnonzero(~in_test)), np.flatnonzero(in_test)
+
+
+def fit_to_learn(data: Dataset, rows: np.ndarray) -> np.ndarray:
+    """These rows, less the clouds that the SRL authors' filter keeps out of training."""
+    kept = rows[[not is_poor(data.samples[row]) for row in rows]]
+    if len(set(data.labels[kept])) < len(set(data.labels[rows])):
+        limits = f"nearer than {NEAREST_M} m, over {WIDEST_DEG:.0f} degrees off axis, or under {FEWEST_POINTS} points"
+        raise InputError(f"a class has nothing to learn from: all of its clouds are {limits}")
+    return kept
 
 
 def check_disjoint(train: Dataset, test: Dataset) -> None:

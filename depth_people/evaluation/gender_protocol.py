@@ -19,6 +19,7 @@ Method = Callable[[np.ndarray, np.ndarray], dict[str, np.ndarray]]  # training a
 FEWER_STUMPS = 100
 _LOG_ODDS_PER_SCORE = 2.0  # boosting's own, since a split holds nobody out for calibration
 CUBE_SIDES_M = (0.1, 0.2, 0.3)
+_TITLES = {"paper": "learned tessellation"}  # in a report, "paper" would read as the authors' own figures
 
 
 def run_protocol(data: Dataset, methods: Iterable[Method], repeats: int, seed: int, jobs: int) -> dict[str, Any]:
@@ -50,8 +51,9 @@ def tessellation_methods(data: Dataset, recipes: Iterable[Recipe], seed: int, jo
             trees = table.take(train).grow(data.labels[train], seed)
             stumps = table.recipe.boosting.depth == 1
             sizes = sorted({min(FEWER_STUMPS, len(trees)), len(trees)}) if stumps else [len(trees)]
+            title = _TITLES.get(table.recipe.name, table.recipe.name)
             return {
-                f"{table.recipe.name}, {size} {'stumps' if stumps else 'trees'}": score_all(
+                f"{title}, {size} {'stumps' if stumps else 'trees'}": score_all(
                     Classifier(calibrated(table.model(trees[:size]), data.take(train), _LOG_ODDS_PER_SCORE)),
                     data.take(test),
                 )

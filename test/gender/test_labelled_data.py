@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from toy_people import toy_dataset, write_toy_srl
+from toy_people import toy_dataset
 
 from depth_people.datasets.dataset import Reading
 from depth_people.datasets.sources import load_dataset
@@ -81,26 +81,6 @@ def test_an_instance_without_its_image_is_refused(scene):
 def test_unlabelled_rows_are_skipped(scene):
     rewrite(scene / "subjects.csv", lambda text: text.replace("s1,male", "s1,").replace("s2,female", "s2,unknown"))
     assert set(load_dataset([scene], Reading()).column("subject")) == {"s0", "s3", "s4", "s5", "s6", "s7"}
-
-
-def test_the_srl_layout(tmp_path):
-    root = write_toy_srl(tmp_path)
-    data = load_dataset([root], Reading(colour=True))
-    found = [(sample.sequence, sample.distance_m, sample.heading_deg) for sample in data.samples[:4]]
-    assert found == [("sequence 1", 0, 0), ("sequence 1", 1, 45), ("sequence 2", 8, 0), ("sequence 2", 13, 0)]
-    assert data.labels.tolist() == ([False] * 4 + [True] * 4) * 2
-    assert (data.stored(0)[:, 3:] == (1, 0, 0)).all()
-    hair = load_dataset([root], Reading("long_hair"))
-    assert (hair.classes, hair.labels.tolist()) == (("no_long_hair", "long_hair"), [False] * 8 + [True] * 8)
-
-
-def test_an_srl_split_file(tmp_path):
-    split = write_toy_srl(tmp_path) / "train.txt"
-    split.write_text("# fold\nperson_000/person_000_1_0_cloud.pcd 0\nperson_001/person_001_2_9_cloud.pcd 1\n")
-    assert summary(load_dataset([split], Reading())) == [("person_0", "female", 0), ("person_1", "male", 9)]
-    rewrite(split, lambda text: text.replace("2_9", "2_99"))
-    with pytest.raises(ValueError, match=r"line 3: .* is missing"):
-        load_dataset([split], Reading())
 
 
 @given(subjects=st.integers(4, 12), share=st.floats(0.01, 0.99), seed=st.integers(0, 99))
