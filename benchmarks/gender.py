@@ -1,6 +1,7 @@
 """Time gender scoring and training, and print a Markdown table. Needs scikit-learn and LightGBM."""
 
 import argparse
+import tempfile
 import time
 import timeit
 from collections.abc import Callable, Iterator
@@ -11,7 +12,10 @@ from lightgbm import LGBMClassifier
 from sklearn.ensemble import HistGradientBoostingClassifier
 from threadpoolctl import threadpool_limits
 
+from benchmarks.peer import SHARED
+from depth_people.cli.main import main as command
 from depth_people.datasets.dataset import Dataset, Reading
+from depth_people.datasets.labels import GENDERS
 from depth_people.datasets.sources import load_dataset
 from depth_people.evaluation.reports import markdown_table
 from depth_people.reading.point_files import read_points
@@ -31,17 +35,19 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return float(np.median(timeit.repeat(work, number=1, repeat=repeats)))
 
 
-def scoring(spencer: Path, pcl_ms: float | None) -> Iterator[Row]:
-    points = read_points(spencer / "person.pcd").reshape(-1, 3)
-    authors, bundled = Classifier(importer.convert(next(spencer.glob("*.yaml")).read_bytes())), Classifier.load()
+def authors_scoring(spencer: Path, points: np.ndarray, pcl_ms: float | None) -> Row:
+    authors = Classifier(importer.convert(next(spencer.glob("*.yaml")).read_bytes()))
     ms = 1000 * seconds(lambda: authors.score(points), 500)
-    ratio = (
-        f"{AUTHORS_SHARE_OF_PCL * pcl_ms / ms:.1f}x the authors' C++ (taken as 0.375 of PCL's time)" if pcl_ms else ""
-    )
-    yield f"`score`, the authors' model, {len(points)} points", f"{ms:.2f} ms", ratio
-    sparse = points[::6].copy()
-    ms = 1000 * seconds(lambda: bundled.evidence(sparse, 1.8), 500)
-    yield f"`evidence`, the bundled model, {len(sparse)} points", f"{ms:.2f} ms", ""
+    ratio = ""
+    if pcl_ms:
+        ratio = f"{AUTHORS_SHARE_OF_PCL * pcl_ms / ms:.1f}x the authors' C++ (taken as 0.375 of PCL's time)"
+    return f"`score`, the authors' model, {len(points)} points", f"{ms:.2f} ms", ratio
+
+
+def bundled_scoring(points: np.ndarray, top_m: float) -> Row:
+    bundled = Classifier.load()
+    ms = 1000 * seconds(lambda: bundled.evidence(points, top_m), 500)
+    return f"`evidence`, the bundled model, {len(points)} points", f"{ms:.2f} ms", ""
 
 
 def training(data: Dataset, reading_s: float, jobs: int) -> Iterator[Row]:
@@ -89,21 +95,34 @@ def _some(data: Dataset) -> Dataset:
     return data.take(np.random.default_rng(0).permutation(len(data))[:PAPER_CLOUDS])
 
 
+def _timed_reading(folder: Path) -> tuple[Dataset, float]:
+    start = time.perf_counter()
+    data = load_dataset([folder], Reading())
+    return data, time.perf_counter() - start
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    default = Path(__file__).resolve().parents[2] / "shared" / "data"
-    parser.add_argument("--data", type=Path, default=default, help="the folder with spencer/ and avatars/")
+    parser.add_argument("--data", type=Path, default=SHARED / "data", help="the folder with spencer/ and avatars/")
     parser.add_argument("--pcl-ms", type=float, help="the time of PCL's people detector on this machine")
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
-    rows = list(scoring(args.data / "spencer", args.pcl_ms))
-    start = time.perf_counter()
-    data = load_dataset([args.data / "avatars"], Reading())
-    rows += [*training(data, time.perf_counter() - start, args.jobs), *boosting(_some(data), args.jobs)]
-    print(
-        markdown_table(dict(zip(("work", "time", "ratio"), row, strict=True)) for row in rows).replace("\\`", "`"),
-        end="",
-    )
+    if args.data.is_dir():
+        points = read_points(args.data / "spencer" / "person.pcd").reshape(-1, 3)
+        rows = [authors_scoring(args.data / "spencer", points, args.pcl_ms), bundled_scoring(points[::6].copy(), 1.8)]
+        data, reading_s = _timed_reading(args.data / "avatars")
+    else:
+        print("The test data is absent: these times are on simulated portraits, and without the authors' model.\n")
+        with tempfile.TemporaryDirectory() as scratch:
+            command(["simulate", "--kind", "portraits", "--scenes", "25", "--sensor", "kinect_v2", "--out", scratch])
+            data, reading_s = _timed_reading(Path(scratch))
+            thinned = load_dataset(
+                [min(Path(scratch).iterdir())], Reading(spacing_m=Classifier.load().spacing_m), GENDERS
+            )
+        rows = [bundled_scoring(*thinned[0])]
+    rows += [*training(data, reading_s, args.jobs), *boosting(_some(data), args.jobs)]
+    table = markdown_table(dict(zip(("work", "time", "ratio"), row, strict=True)) for row in rows)
+    print(table.replace("\\`", "`"), end="")
 
 
 if __name__ == "__main__":

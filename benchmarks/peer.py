@@ -11,9 +11,9 @@ _LIBRARIES = "common io people filters kdtree search segmentation sample_consens
 
 @cache
 def _driver() -> Path | None:
-    """Built once, if libpcl-dev is installed."""
+    """Built once, if libpcl-dev is installed and ../shared is there."""
     driver, include = ROOT / "build" / "pcl_people", Path("/usr/include")
-    if not any(include.glob("pcl-*")):
+    if not (any(include.glob("pcl-*")) and (SHARED / "peers").is_dir()):
         return None
     if not driver.exists():
         driver.parent.mkdir(exist_ok=True)
@@ -28,7 +28,7 @@ def _driver() -> Path | None:
 
 
 def pcl_ms() -> float | None:
-    """The median time of 31 detections in the five-person cloud, with the floor given; None without PCL."""
+    """The median time of 31 detections in the five-person cloud, with the floor given; None without the driver."""
     if not (driver := _driver()):
         return None
     files = SHARED / "data" / "files" / "pcl_five_people.pcd", SHARED / "peers" / "pcl_people_svm.yaml"

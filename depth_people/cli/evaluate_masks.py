@@ -19,21 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from depth_people.evaluation.mask_protocol import (
-        draw_images,
-        mask_plots,
-        mask_table,
-        run_protocol,
-    )
-    from depth_people.evaluation.reports import write_report
+    from depth_people.evaluation.mask_protocol import CrossValidation, draw_images, mask_plots, mask_table
+    from depth_people.evaluation.reports import average, write_report
     from rc_detector.training import paper_table
 
     check_new_report(args.out, "masks", args.overwrite)
     images = draw_images(args.data, args.images, args.pixels, not args.remove_background, args.seed)
-    results = {
-        task: run_protocol(images, paper_table, task, args.folds, args.trees, args.seed, args.jobs)
-        for task in args.tasks
-    }
+    validation = CrossValidation(folds=args.folds, trees=args.trees, seed=args.seed, jobs=args.jobs)
+    results = {task: average(validation.run(images, paper_table, task)) for task in args.tasks}
     table = mask_table(results)
     write_report(args.out, "masks", results, table, mask_plots(results))
     print(f"{len(images)} images, {args.folds} folds\n{table}", end="")

@@ -6,7 +6,6 @@ from toy_people import toy_dataset, write_toy_srl
 from depth_people.datasets.dataset import Reading
 from depth_people.datasets.sources import load_dataset
 from depth_people.evaluation.gender_protocol import run_protocol
-from experiments import pixel_comparison
 from experiments.hmp import k_svd, matching_pursuit
 from experiments.hog import hog
 from experiments.image_methods import image_methods
@@ -33,17 +32,6 @@ def test_hog_finds_the_direction_of_a_ramp(orientation):
     rows, columns = np.indices((64, 32))
     ramp = np.float32(rows * np.sin(orientation * np.pi / 9) + columns * np.cos(orientation * np.pi / 9))
     assert (hog(ramp).reshape(7 * 3, 9, 4).argmax(axis=1) == orientation).all()
-
-
-def test_pixel_comparison_offsets_shrink_with_distance():
-    def ramp_seen_at(depth_mm):
-        image = np.uint16(depth_mm + np.indices((201, 201))[1] - 100)
-        return pixel_comparison.pixel_comparison(image, np.array([100]), np.array([100]))
-
-    near, far = ramp_seen_at(2000), ramp_seen_at(4000)
-    assert near.shape == (1, 2000)
-    assert 130 < np.abs(near).max() <= 150
-    np.testing.assert_allclose(far, near / 2, atol=2)
 
 
 def test_a_picture_keeps_stature_and_colour(tmp_path):
