@@ -69,15 +69,15 @@ experiments: $(VENV)-ros/development $(ASSETS)
 # The bundled models.
 masks-model: $(VENV)-ros/development $(ASSETS)
 	rm -rf out/rooms
-	$(<D)/bin/depth-people simulate --kind rooms --scenes 500 --frames 30 --seed 1 --assets $(ASSETS) --out out/rooms
-	$(<D)/bin/depth-people train masks out/rooms --hold-out 0.04 --note "simulated rooms" \
+	$(<D)/bin/python -m depth_people simulate --kind rooms --scenes 500 --frames 30 --seed 1 --assets $(ASSETS) --out out/rooms
+	$(<D)/bin/python -m depth_people train masks out/rooms --hold-out 0.04 --note "simulated rooms" \
 		-o rc_detector/models/default.npz --overwrite
-	$(<D)/bin/depth-people train verifier out/rooms --epochs 24 -o depth_people/detection/verifier.npz --overwrite
+	$(<D)/bin/python -m depth_people train verifier out/rooms --epochs 24 -o depth_people/detection/verifier.npz --overwrite
 
 gender-model: $(VENV)-ros/development $(ASSETS)
 	rm -rf out/portraits
-	$(<D)/bin/depth-people simulate --kind portraits --scenes 2000 --seed 3 --assets $(ASSETS) --out out/portraits
-	$(<D)/bin/depth-people train gender out/portraits --hold-out 0.1 --note "48,000 simulated portraits" \
+	$(<D)/bin/python -m depth_people simulate --kind portraits --scenes 2000 --seed 3 --assets $(ASSETS) --out out/portraits
+	$(<D)/bin/python -m depth_people train gender out/portraits --hold-out 0.1 --note "48,000 simulated portraits" \
 		-o tessellation_gender/models/default.npz --overwrite
 
 clean:
