@@ -1,6 +1,7 @@
 """A person's points in, a score out."""
 
 import math
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from tessellation_gender.errors import GenderInputError
 from tessellation_gender.features import Features
 from tessellation_gender.model import Model
 from tessellation_gender.normalise import REFERENCE_STATURE_M, estimate_top, normalise
-from tessellation_gender.trees import sum_trees
+from tessellation_gender.sheet import Sheet, fits_sheet
+from tessellation_gender.trees import TreeSum
 
 BUNDLED = Path(__file__).with_name("models") / "default.npz"
 _STATURE_SD_M = 0.075  # among the adults of one gender
@@ -25,7 +27,15 @@ class Classifier:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._features = Features(model.voxels, model.columns)
+        self._features: Callable[[np.ndarray], np.ndarray]
+        if model.normalised and fits_sheet(model.voxels, model.columns):
+            sheet = Sheet(model.voxels, model.columns)
+            self._features = sheet.all_values
+            splits = sheet.places[model.splits]
+        else:
+            self._features = Features(model.voxels, model.columns)
+            splits = model.splits
+        self._trees = TreeSum(splits, model.thresholds, model.missing_right, model.leaves)
 
     @classmethod
     def load(cls, path: str | PathLike[str] | None = None) -> "Classifier":
@@ -75,10 +85,7 @@ class Classifier:
     def shape_evidence(self, cloud: np.ndarray, top_m: float) -> float:
         """The part of `evidence` that the voxels give, for contiguous float32 points; NaN if they are all empty."""
         model = self.model
-        values = self._features(normalise(cloud, top_m) if model.normalised else cloud)
-        if np.isnan(values).all():
-            return math.nan
-        score = sum_trees(values, model.splits, model.thresholds, model.missing_right, model.leaves)
+        score = self._trees(self._features(normalise(cloud, top_m) if model.normalised else cloud))
         return model.log_odds_per_score * (score if model.normalised else score + model.bias)
 
     def stature_evidence(self, top_m: float, sd_m: float = 0.0) -> float:

@@ -18,7 +18,7 @@ COUNT, SPHERICITY, FLATNESS, LINEARITY, STD, KURTOSIS, MEDIAN_DEVIATION, RESIDUA
 MEAN_X, MEAN_Y, MEAN_Z, STD_X, STD_Y, STD_Z, COV_XY, COV_XZ, COV_YZ = range(9, 18)
 ODD_IN_Y = (MEAN_Y, COV_XY, COV_YZ)  # these change sign in a mirror
 MIN_POINTS = 4
-_NO_SPREAD = 1e-10  # m², the variance under which points count as one
+NO_SPREAD = 1e-10  # m², the variance under which points count as one
 
 
 class Features:
@@ -64,7 +64,7 @@ def _from_moments(sums: np.ndarray, columns: np.ndarray, total: int, out: np.nda
             value = n / total
         elif feature == COUNT or feature == MEDIAN_DEVIATION:  # noqa: SIM109
             value = n
-        elif spread < _NO_SPREAD:
+        elif spread < NO_SPREAD:
             value = np.nan
         elif feature == STD:
             value = math.sqrt(spread * n / (n - 1))
@@ -75,14 +75,14 @@ def _from_moments(sums: np.ndarray, columns: np.ndarray, total: int, out: np.nda
             fourth = sums[v, RR] - 4 * mixed + n * (4 * along_mean + 2 * r * spread + 3 * r * r)
             value = fourth / math.sqrt(spread * n / (n - 1))
         else:
-            large, middle, small = _eigenvalues(xx, yy, zz, xy, xz, yz)
+            large, middle, small = eigenvalues(xx, yy, zz, xy, xz, yz)
             shapes = (3 * small, 2 * (middle - small), large - middle)
             value = small if feature == RESIDUAL_PLANARITY else shapes[feature - SPHERICITY] / spread
         out[column] = value
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _eigenvalues(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> tuple[float, float, float]:
+def eigenvalues(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> tuple[float, float, float]:
     """Of a symmetric 3x3 matrix, in falling order, from the trigonometric roots of its characteristic cubic."""
     mean = (xx + yy + zz) / 3
     a, b, c = xx - mean, yy - mean, zz - mean

@@ -13,6 +13,7 @@ from tessellation_gender.features import ODD_IN_Y, Features
 from tessellation_gender.model import Model
 from tessellation_gender.normalise import normalise
 from tessellation_gender.recipes import Recipe
+from tessellation_gender.sheet import Sheet, fits_sheet
 
 Cloud = tuple[np.ndarray, float]  # points in the person frame, and the height of the head's top
 Progress = Callable[..., Iterable[Any]]  # called like tqdm
@@ -40,7 +41,9 @@ class Table:
         """`clouds` is read a batch at a time, so it may be on disk."""
         rng = np.random.default_rng(seed)
         columns = np.array([(voxel, feature) for voxel in range(len(recipe.voxels)) for feature in recipe.features])
-        features, total = Features(recipe.voxels, columns), len(clouds) * recipe.views
+        on_sheet = recipe.normalised and fits_sheet(recipe.voxels, columns)
+        features = (Sheet if on_sheet else Features)(recipe.voxels, columns)
+        total = len(clouds) * recipe.views
 
         def values(rows: Iterable[int]) -> np.ndarray:
             batch = (_view(clouds, row, recipe.views, seed) for row in rows)

@@ -2,18 +2,48 @@
 
 import numpy as np
 from numba import njit
+from numpy import uint64
+
+
+class TreeSum:
+    """The arrays are those of `Model`. They are kept level by level, so that many trees take each step at once."""
+
+    def __init__(
+        self, splits: np.ndarray, thresholds: np.ndarray, missing_right: np.ndarray, leaves: np.ndarray
+    ) -> None:
+        self._splits = np.ascontiguousarray(splits.T, np.uint32)
+        self._thresholds = np.ascontiguousarray(thresholds.T)
+        self._missing_right = np.ascontiguousarray(missing_right.T)
+        self._leaves = leaves.astype(np.float32)  # half as much to fetch from memory
+
+    def __call__(self, values: np.ndarray) -> float:
+        """The score of one cloud's float32 `values`; NaN if they are all missing."""
+        return _sum_trees(values, self._splits, self._thresholds, self._missing_right, self._leaves)
 
 
 @njit(cache=True, nogil=True)
-def sum_trees(
+def _sum_trees(
     values: np.ndarray, splits: np.ndarray, thresholds: np.ndarray, missing_right: np.ndarray, leaves: np.ndarray
 ) -> float:
-    """The score of one cloud's column `values`; the other arrays are those of `Model`."""
+    depth, trees = splits.shape
+    asked = np.empty(trees, np.float32)
+    reached = np.zeros(trees, np.uint8)
+    for level in range(depth):
+        for tree in range(trees):
+            asked[tree] = values[splits[level, tree]]
+        for tree in range(trees):
+            value = asked[tree]
+            right = (value > thresholds[level, tree]) | (np.isnan(value) & missing_right[level, tree])
+            reached[tree] |= np.uint8(right) << np.uint8(level)
     score = 0.0
-    for tree in range(len(splits)):
-        leaf = 0
-        for level in range(splits.shape[1]):
-            value = values[np.uint32(splits[tree, level])]
-            leaf |= ((value > thresholds[tree, level]) | (np.isnan(value) & missing_right[tree, level])) << level
-        score += leaves[tree, leaf]
-    return score
+    for tree in range(trees):
+        score += leaves[tree, uint64(reached[tree])]
+    return score if _any_present(values) else np.nan
+
+
+@njit(inline="always")
+def _any_present(values: np.ndarray) -> bool:
+    for value in values:  # noqa: SIM110 (Numba has no `any` over a generator)
+        if not np.isnan(value):
+            return True
+    return False

@@ -13,7 +13,7 @@ from tessellation_gender.boosting import Boosting, boost
 from tessellation_gender.calibration import log_odds_per_score, stature_evidence
 from tessellation_gender.learning import Table
 from tessellation_gender.splitting import best_split
-from tessellation_gender.trees import sum_trees
+from tessellation_gender.trees import TreeSum
 
 
 def binned(values):
@@ -64,7 +64,7 @@ def test_sum_trees_equals_the_plain_sum(seed, depth):
     leaves = rng.normal(size=(30, 2**depth))
     right = np.where(np.isnan(values[splits]), missing_right, values[splits] > thresholds)
     expected = leaves[np.arange(30), right @ 2 ** np.arange(depth)].sum()
-    assert sum_trees(values, splits, thresholds, missing_right, leaves) == pytest.approx(expected)
+    assert TreeSum(splits, thresholds, missing_right, leaves)(values) == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_stump_learns_from_missing_values_with_real_adaboosts_leaves():

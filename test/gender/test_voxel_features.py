@@ -9,6 +9,8 @@ from tessellation_gender import tessellation
 from tessellation_gender.features import NAMES, Features
 from tessellation_gender.medians import select
 from tessellation_gender.normalise import estimate_top, normalise
+from tessellation_gender.recipes import scaled
+from tessellation_gender.sheet import Sheet, fits_sheet
 
 
 def plain_features(points, voxel):
@@ -95,3 +97,12 @@ def test_normalise_equals_the_plain_one(seed, top, lean):
 def test_a_raised_hand_is_not_the_top():
     hand = np.random.default_rng(0).uniform((0, 0.25, 1.4), (0.05, 0.3, 2.1), (200, 3))
     assert estimate_top(np.r_[toy_cloud(np.random.default_rng(0), True), hand]) == pytest.approx(1.7, abs=0.02)
+
+
+@pytest.mark.parametrize("count", [0, 40, 3000])
+def test_the_sheet_gives_the_same_features(count):
+    voxels = scaled().voxels
+    columns = np.array([(voxel, feature) for voxel in range(len(voxels)) for feature in range(7, 18)])
+    points = np.random.default_rng(0).normal((0, 0, 1.3), (0.15, 0.2, 0.4), (count, 3)).astype(np.float32)
+    assert fits_sheet(voxels, columns) and not fits_sheet(voxels + np.float32(0.003), columns)
+    np.testing.assert_allclose(Sheet(voxels, columns)(points), Features(voxels, columns)(points), rtol=1e-4, atol=1e-7)

@@ -1,0 +1,117 @@
+"""A quicker way to the features, for voxels that all have the same near and far face, as the scaled recipe's do.
+
+Seen from the sensor such voxels are rectangles. So the points need no sorting: they are summed straight into the cells
+of one sheet, and a voxel's moments are four entries of its prefix sums. A point exactly on an upper face is outside.
+"""
+
+import math
+
+import numpy as np
+from numba import njit
+from numpy import uint64
+
+from tessellation_gender import features
+from tessellation_gender.features import MIN_POINTS, NO_SPREAD, eigenvalues
+from tessellation_gender.moments import ORIGIN_Z, XX, XY, XZ, YY, YZ, ZZ, N, X, Y, Z
+
+_MOMENTS = YZ + 1
+_FIRST = features.RESIDUAL_PLANARITY  # the sheet gives this feature and all later ones
+_KINDS = len(features.NAMES) - _FIRST
+_STEP_M = 0.01  # every face is on a multiple of this, so that a small table gives a coordinate's cell
+_OFF_STEP = 1e-3
+
+
+def fits_sheet(voxels: np.ndarray, columns: np.ndarray) -> bool:
+    steps = voxels[..., 1:] / _STEP_M
+    same_depth = (voxels[..., 0] == voxels[0, :, 0]).all()
+    return bool(same_depth and np.abs(steps - np.rint(steps)).max() < _OFF_STEP and columns[:, 1].min() >= _FIRST)
+
+
+class Sheet:
+    """Computes what `Features` does, for voxels and columns that `fits_sheet`."""
+
+    def __init__(self, voxels: np.ndarray, columns: np.ndarray) -> None:
+        steps = np.rint(voxels[..., 1:] / _STEP_M).astype(int)
+        y_faces, z_faces = np.unique(steps[..., 0]), np.unique(steps[..., 1])
+        self._origin = float(voxels[0, 0, 0]), float(voxels[0, 1, 0]), y_faces[0] * _STEP_M, z_faces[0] * _STEP_M
+        self._y_cells, self._z_cells = _cell_of_each_step(y_faces), _cell_of_each_step(z_faces)
+        y, z = np.searchsorted(y_faces, steps[..., 0]), np.searchsorted(z_faces, steps[..., 1])
+        self._corners = (z[:, :, None] * len(y_faces) + y[:, None, :]).reshape(-1, 4).astype(np.uint32)
+        self._needs_planarity = np.isin(np.arange(len(voxels)), columns[columns[:, 1] == _FIRST, 0])
+        self.places = (columns[:, 0] * _KINDS + columns[:, 1] - _FIRST).astype(np.int32)
+
+    def all_values(self, points: np.ndarray) -> np.ndarray:
+        """float32: every feature of every voxel, among which the columns are at `places`."""
+        sums = _prefix_sums(points, self._origin, self._y_cells, self._z_cells)
+        return _voxel_features(sums, self._corners, self._needs_planarity, len(points))
+
+    def __call__(self, points: np.ndarray) -> np.ndarray:
+        return self.all_values(points)[self.places]
+
+
+def _cell_of_each_step(faces: np.ndarray) -> np.ndarray:
+    """Counted from 1, since the prefix sums begin with a row and a column of zeros."""
+    return np.searchsorted(faces, np.arange(faces[0], faces[-1]), side="right").astype(np.uint32)
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def _prefix_sums(
+    points: np.ndarray, origin: tuple[float, float, float, float], y_cells: np.ndarray, z_cells: np.ndarray
+) -> np.ndarray:
+    """(faces along z · faces along y, moments): the sums over the points that are under and to the right of each."""
+    near, far, right, bottom = origin
+    rows, columns = int(z_cells[-1]) + 1, int(y_cells[-1]) + 1
+    sums = np.zeros((rows * columns, _MOMENTS))
+    for i in range(len(points)):
+        x, y, z = np.float64(points[i, 0]), np.float64(points[i, 1]), np.float64(points[i, 2])
+        y_step, z_step = (y - right) * (1 / _STEP_M), (z - bottom) * (1 / _STEP_M)
+        if near <= x <= far and 0 <= y_step < len(y_cells) and 0 <= z_step < len(z_cells):
+            cell = uint64(z_cells[uint64(int(z_step))] * columns + y_cells[uint64(int(y_step))])
+            z -= ORIGIN_Z
+            terms = (1.0, x, y, z, x * x, y * y, z * z, x * y, x * z, y * z)
+            for moment in range(_MOMENTS):
+                sums[cell, moment] += terms[moment]
+    for row in range(1, rows):
+        for cell in range(row * columns + 1, (row + 1) * columns):
+            here, beside, below = uint64(cell), uint64(cell - 1), uint64(cell - columns)
+            for moment in range(_MOMENTS):
+                sums[here, moment] += sums[beside, moment] + sums[below, moment] - sums[below - uint64(1), moment]
+    return sums
+
+
+@njit(inline="always")
+def _inside(sums: np.ndarray, corners: np.ndarray, voxel: int, moment: int) -> float:
+    upper = sums[corners[voxel, 3], moment] - sums[corners[voxel, 2], moment]
+    lower = sums[corners[voxel, 1], moment] - sums[corners[voxel, 0], moment]
+    return upper - lower
+
+
+@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+def _voxel_features(sums: np.ndarray, corners: np.ndarray, needs_planarity: np.ndarray, total: int) -> np.ndarray:
+    out = np.full(len(corners) * _KINDS, np.nan, np.float32)
+    for voxel in range(len(corners)):
+        count = _inside(sums, corners, voxel, N)
+        if count < MIN_POINTS:
+            continue
+        share = 1 / count
+        x = _inside(sums, corners, voxel, X) * share
+        y = _inside(sums, corners, voxel, Y) * share
+        z = _inside(sums, corners, voxel, Z) * share
+        xx = _inside(sums, corners, voxel, XX) * share - x * x
+        yy = _inside(sums, corners, voxel, YY) * share - y * y
+        zz = _inside(sums, corners, voxel, ZZ) * share - z * z
+        xy = _inside(sums, corners, voxel, XY) * share - x * y
+        xz = _inside(sums, corners, voxel, XZ) * share - x * z
+        yz = _inside(sums, corners, voxel, YZ) * share - y * z
+        planarity = np.nan
+        if needs_planarity[voxel] and xx + yy + zz >= NO_SPREAD:
+            planarity = eigenvalues(xx, yy, zz, xy, xz, yz)[2]
+        values = (planarity, count * (1 / total), x, y, z + ORIGIN_Z, _root(xx), _root(yy), _root(zz), xy, xz, yz)
+        for kind in range(_KINDS):
+            out[uint64(voxel * _KINDS + kind)] = values[kind]
+    return out
+
+
+@njit(inline="always")
+def _root(variance: float) -> float:
+    return np.float64(math.sqrt(np.float32(max(variance, 0.0))))
