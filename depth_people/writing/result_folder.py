@@ -30,7 +30,8 @@ _EDITED_AFTER_S = 60  # an unsigned file that is this much newer than people.jso
 
 
 def mask_name(frame_name: str) -> str:
-    return f"{Path(frame_name).stem}.png"
+    stem, _, _ = frame_name.rpartition(".")
+    return f"{stem or frame_name}.png"
 
 
 @contextmanager
