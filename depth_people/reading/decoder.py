@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -29,6 +29,14 @@ def info_topic_beside(topic: str) -> str:
     return (base.rpartition("/")[0] if last in _TRANSPORTS else base) + "/camera_info"
 
 
+class _KnownLens(NamedTuple):
+    """The lens of one camera_info object, which is worked out once."""
+
+    info: Any
+    image: tuple[int, int, bool]  # its width and height, and whether it is rectified
+    lens: Lens
+
+
 class Decoder:
     """Keeps the last camera_info, so nothing has to be synchronised. Raises InputError for what it can't use."""
 
@@ -40,6 +48,7 @@ class Decoder:
         self.recorded_unit_m = 0.0  # what a recording says of itself; a setting goes before it
         self._projector = Projector(left_handed=of_files)
         self._units = UnitFinder()
+        self._known: _KnownLens | None = None
 
     def decode(self, message: Any) -> Frame:
         """The frame in an Image, CompressedImage or PointCloud2."""
@@ -96,7 +105,11 @@ class Decoder:
                 "no camera_info or camera.json: give a calibration with --camera-file, "
                 "or the focal length in pixels with fx (--fx; 525 for a Kinect v1)"
             )
-        return lens_from_info(self.info, width, height, rectified)
+        known = self._known
+        if not (known and known.info is self.info and known.image == (width, height, rectified)):
+            lens = lens_from_info(self.info, width, height, rectified)
+            self._known = known = _KnownLens(self.info, (width, height, rectified), lens)
+        return known.lens
 
 
 def warm_up_decoders() -> None:

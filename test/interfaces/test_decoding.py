@@ -1,4 +1,5 @@
 import struct
+from dataclasses import replace
 
 import forms
 import numpy as np
@@ -138,3 +139,11 @@ def test_a_simulators_far_sky_does_not_make_millimetres_of_metres():
 @pytest.mark.parametrize("transport", ["", "/compressedDepth", "/compressed", "/zstd"])
 def test_camera_info_is_beside_the_image_for_every_transport(transport):
     assert info_topic_beside("/depth/image" + transport) == "/depth/camera_info"
+
+
+def test_the_lens_follows_a_new_camera_info():
+    decoder, focals = Decoder(Decoding()), []
+    for fx in (140.0, 140.0, 150.0):
+        decoder.info = as_message(forms.info(replace(SMALL, fx=fx)))
+        focals += [decoder.decode(as_message(forms.image(DEPTH))).lens.camera.fx for _ in range(2)]
+    assert focals == [140] * 4 + [150] * 2
