@@ -33,7 +33,14 @@ class Grid(NamedTuple):
 
     def pick(self, image: np.ndarray) -> np.ndarray:
         """The values of a full-size image at the cells."""
-        start = self.stride // 2
+        return self._every_stride(image, self.stride // 2)
+
+    def pick_labels(self, labels: np.ndarray, depth_mm: np.ndarray) -> np.ndarray:
+        """The labels of the very pixels that the cells' depths come from."""
+        spare = self._every_stride(labels, max(self.stride // 2 - 1, 0))
+        return np.where(self.pick(depth_mm) > 0, self.pick(labels), spare)
+
+    def _every_stride(self, image: np.ndarray, start: int) -> np.ndarray:
         return image[start :: self.stride, start :: self.stride][: self.depth.shape[0], : self.depth.shape[1]]
 
 

@@ -1,0 +1,63 @@
+"""Learning the context network from simulated rooms."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch.nn import functional
+from tqdm import tqdm
+
+from depth_people.training.grids import Crops, LabelledGrid, draw_crops
+from rc_detector import Network, context
+from rc_detector.fitting import Trainable, fit
+
+_RATE, _CONTINUING_RATE = 0.015, 0.009
+# Crops a batch, and their size. A few are large, so that cells far from any edge are learned too.
+_SMALL_BATCH, _LARGE_BATCH = (12, (96, 112)), (6, (128, 176))
+_LARGE_SHARE = 0.25
+_VERTICAL_WEIGHT = 0.15  # of a vote's error: votes are counted as seen from above
+
+
+def train_context(grids: Sequence[LabelledGrid], start: Network | None, steps: int, seed: int, jobs: int) -> Network:
+    torch.manual_seed(seed)
+    torch.set_num_threads(jobs)
+    rng = np.random.default_rng(seed)
+    model = Trainable([layer.wiring for layer in start.layers] if start else context.WIRING, context.INPUTS)
+    if start:
+        model.start_from(start, draw_crops(grids, 64, _SMALL_BATCH[1], rng).inputs)
+
+    def next_loss() -> torch.Tensor:
+        crops = draw_crops(grids, *(_LARGE_BATCH if rng.random() < _LARGE_SHARE else _SMALL_BATCH), rng)
+        return _loss(*model(crops.inputs), crops)
+
+    rate = _CONTINUING_RATE if start else _RATE
+    fit(model, model.normalised_weights(), next_loss, steps, rate, lambda steps: tqdm(steps, "fitting", disable=None))
+    return model.folded()
+
+
+def _loss(fine: torch.Tensor, coarse: torch.Tensor, crops: Crops) -> torch.Tensor:
+    """A far cell weighs more than a near one, so that a small, distant person is worth finding."""
+    weights = (crops.depth_m / 3).clip(0.3, 2.5) * (crops.depth_m > 0)
+    logits = fine[..., context.PERSON_LOGIT]
+    person = functional.binary_cross_entropy_with_logits(
+        logits, torch.from_numpy(crops.person).float(), torch.from_numpy(weights * (1 + crops.person)).float()
+    )
+
+    on_people = np.flatnonzero(crops.person & (crops.depth_m > 0) & ~np.isnan(crops.votes[..., 0]))
+
+    def picked(array: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(array.reshape(weights.size, -1)[on_people]).float()
+
+    answers = fine.reshape(weights.size, -1)[on_people]
+    head = functional.binary_cross_entropy_with_logits(
+        answers[:, context.HEAD_LOGIT, None], picked(crops.head), reduction="none"
+    )
+    errors = answers[:, context.VOTE : context.VOTE + 3] * context.VOTE_UNIT_M - picked(crops.votes)
+    ups = functional.normalize(picked(crops.fine_ups), dim=1)
+    errors = errors - (1 - _VERTICAL_WEIGHT) * ups * (errors * ups).sum(1, keepdim=True)
+    votes = (errors.square().sum(1, keepdim=True) + 0.02**2).sqrt()
+    of_people = ((2 * head + 3 * votes) * picked(weights)).sum() / weights.size
+
+    true_ups = torch.from_numpy(crops.coarse_ups)
+    up = functional.smooth_l1_loss(coarse[..., :3], true_ups, reduction="none", beta=0.1) * true_ups.any(-1, True)
+    return 5 * (person + of_people) + 0.5 * up.mean()

@@ -1,0 +1,88 @@
+"""Sixteen 32-bit sums that a kernel keeps in vector registers, which Numba's own vectoriser does not manage.
+
+The operations are portable LLVM. On x86 a multiply-add becomes `pmaddwd`, at twice the rate of floating point.
+Nothing here checks an index.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, register_model
+
+LANES = 16
+_INT16, _INT32 = ir.IntType(16), ir.IntType(32)
+_SUMS = ir.VectorType(_INT32, LANES)
+Definition = tuple[Any, Callable[..., Any]]  # an intrinsic's signature, and what generates its code
+
+
+class SumsType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Sums")
+
+
+@register_model(SumsType)
+class SumsModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: SumsType) -> None:
+        super().__init__(manager, numba_type, _SUMS)
+
+
+sums_type = SumsType()
+
+
+@intrinsic
+def load_sums(typing: Any, values: Any, start: Any) -> Definition:
+    """int32 `values[start : start + LANES]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, values, *arguments, _SUMS), align=4)
+
+    return sums_type(values, types.intp), generate
+
+
+@intrinsic
+def multiply_add(typing: Any, sums: Any, values: Any, at: Any, weights: Any, start: Any) -> Definition:
+    """Lane k gains `values[at] * weights[start + 2k] + values[at + 1] * weights[start + 2k + 1]`, all int16."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        narrow, wide = ir.VectorType(_INT16, 2 * LANES), ir.VectorType(_INT32, 2 * LANES)
+        pair = builder.load(_address(context, builder, values, *arguments[1:3], _INT32), align=2)
+        pairs = builder.bitcast(_repeat(builder, pair), narrow)
+        factors = builder.load(_address(context, builder, weights, *arguments[3:5], narrow), align=2)
+        products = builder.mul(builder.sext(pairs, wide), builder.sext(factors, wide))
+        even, odd = (_pick(builder, products, range(first, 2 * LANES, 2)) for first in (0, 1))
+        return builder.add(arguments[0], builder.add(even, odd))
+
+    return sums_type(sums, values, types.intp, weights, types.intp), generate
+
+
+@intrinsic
+def store_sums(typing: Any, sums: Any, shift: Any, values: Any, added: Any, target: Any, lowest: Any) -> Definition:
+    """int16 `values[target:]` become `(sums >> shift) + values[added:]`, clipped to `lowest` and the largest int16."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums, shift, array, added, target, lowest = arguments
+        narrow = ir.VectorType(_INT16, LANES)
+        addend = builder.load(_address(context, builder, values, array, added, narrow), align=2)
+        result = builder.add(builder.ashr(sums, _repeat(builder, shift)), builder.sext(addend, _SUMS))
+        for beyond, limit in (("<", _repeat(builder, lowest)), (">", ir.Constant(_SUMS, [2**15 - 1] * LANES))):
+            result = builder.select(builder.icmp_signed(beyond, result, limit), limit, result)
+        builder.store(builder.trunc(result, narrow), _address(context, builder, values, array, target, narrow), align=2)
+        return context.get_dummy_value()
+
+    return types.void(sums, types.int32, values, types.intp, types.intp, types.int32), generate
+
+
+def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any, pointee: Any) -> Any:
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [index], inbounds=True), pointee.as_pointer())
+
+
+def _repeat(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.Constant(_SUMS, ir.Undefined), value, ir.Constant(_INT32, 0))
+    return _pick(builder, first, [0] * LANES)
+
+
+def _pick(builder: Any, vector: Any, lanes: Any) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.Constant(_SUMS, list(lanes)))
