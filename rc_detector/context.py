@@ -84,7 +84,9 @@ def _fill_inputs(depth: np.ndarray, focal: np.float32, out: np.ndarray) -> None:
             last_above[u] = z if z > 0 else last_above[u]
             half_slope_mm = np.float32(_HALF_SLOPE) / focal * z + np.float32(1)
             row[INPUTS * u] = np.int32(seen)
-            row[INPUTS * u + 1] = np.int32(seen * (squashed(np.float32(_HALF_NEAR_MM), z) * np.float32(2) - np.float32(2)))
+            row[INPUTS * u + 1] = np.int32(
+                seen * (squashed(np.float32(_HALF_NEAR_MM), z) * np.float32(2) - np.float32(2))
+            )
             row[INPUTS * u + 2] = np.int32(seen * squashed(across, half_slope_mm))
             row[INPUTS * u + 3] = np.int32(seen * squashed(down, half_slope_mm))
             row[INPUTS * u + 4] = np.int32(seen * squashed(across, np.float32(_HALF_STEP_MM)))

@@ -199,7 +199,13 @@ def _run(images: np.ndarray, sweeps: np.ndarray, pixels: np.ndarray, weights: np
             sweep = sweeps[k]
             lowest = np.int32(sweep["lowest"])
             for first in range(sweep["first"], sweep["end"], _GROUP):
-                p, q, r, s, t = pixels[first], pixels[first + 1], pixels[first + 2], pixels[first + 3], pixels[first + 4]
+                p, q, r, s, t = (
+                    pixels[first],
+                    pixels[first + 1],
+                    pixels[first + 2],
+                    pixels[first + 3],
+                    pixels[first + 4],
+                )
                 weight = sweep["weights"]
                 for lane in range(0, sweep["outputs"], LANES):
                     a = b = c = d = e = load_sums(biases, sweep["bias"] + lane)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from depth_people.datasets.scene_folder import find_scenes
 from depth_people.simulation.bodies import Bodies
 from depth_people.simulation.bodies_avatars import Avatars
 from depth_people.simulation.figure import HAIR, SKIN, Figure
@@ -101,6 +102,7 @@ class Cast:
     def __init__(self, assets: Path | None) -> None:
         parts = {name: assets / name for name in ASSET_PARTS if assets and (assets / name).is_dir()}
         self._bodies = Bodies()
+        self.empty_rooms = find_scenes(parts["empty_rooms"]) if "empty_rooms" in parts else []
         self._stock: dict[int, Subject] = {}
         self._garments = Garments(parts["makehuman_assets"]) if "makehuman_assets" in parts else None
         self._avatars = Avatars(parts["valid_avatars"]) if "valid_avatars" in parts else None
@@ -132,5 +134,5 @@ class Cast:
         return self._motion.draw(rng, lean_rad) if self._motion and rng.random() < 0.5 else standing(rng)
 
 
-ASSET_PARTS = ("makehuman_assets", "valid_avatars", "cmu_mocap")
+ASSET_PARTS = ("makehuman_assets", "valid_avatars", "cmu_mocap", "empty_rooms")
 shared_cast = cache(Cast)  # one a process

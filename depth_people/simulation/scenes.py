@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
+from depth_people.errors import InputError
+from depth_people.simulation.backdrops import backdrop_rig, pasted
 from depth_people.simulation.cast import Cast
 from depth_people.simulation.portraits import portraits
 from depth_people.simulation.poses import STRIDE_M, walking
@@ -52,8 +54,12 @@ def sequence(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot
         yield shoot(rig, room, actors, rng, unit)
 
 
-KINDS = {"rooms": rooms, "portraits": portraits, "sequence": sequence}
+KINDS = {"rooms": rooms, "portraits": portraits, "sequence": sequence, "pasted": pasted}
 
 
-def draw_rig(kind: str, sensor: str | None, rng: Generator) -> Rig:
+def draw_rig(kind: str, cast: Cast, sensor: str | None, rng: Generator) -> Rig:
+    if kind == "pasted":
+        if not cast.empty_rooms:
+            raise InputError("--kind pasted needs --assets with a folder empty_rooms; `make assets` makes one")
+        return backdrop_rig(cast.empty_rooms, rng)
     return any_rig(sensor, rng) if kind == "rooms" else whole_body_rig(sensor, rng)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+import cv2
 import numpy as np
 
 from depth_people.geometry.camera import Camera
@@ -24,6 +25,8 @@ class Rig(NamedTuple):
     sensor: str
     camera: Camera
     floor: Floor
+    backdrop: np.ndarray | None = None  # a real depth image, into which whatever is drawn is pasted
+    floor_is_true: bool = True  # a backdrop's floor may be a guess
 
     @property
     def half_view(self) -> float:
@@ -68,11 +71,26 @@ def shoot(
     if room:
         room.draw(canvas)
     depth_mm, surface = sense(canvas, rig.sensor, rng if unit is None else np.random.default_rng(unit), rng)
+    if rig.backdrop is not None:
+        depth_mm, surface = _pasted(depth_mm, surface, canvas, rig.backdrop, rng)
     mask, instances = (np.array(table, np.uint8).take(surface) for table in (canvas.part, canvas.instance))
     shot = Shot(depth_mm, mask, instances, [], [])
     for instance, (actor, mesh) in enumerate(zip(actors, meshes, strict=True), 1):
         _label(shot, canvas, instance, actor, mesh)
     return shot
+
+
+def _pasted(
+    depth_mm: np.ndarray, surface: np.ndarray, canvas: Canvas, backdrop: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The nearer of what was sensed and the backdrop. What is in front hides it even where it gave no reading."""
+    behind_mm = np.where(backdrop > 0, backdrop, cv2.dilate(backdrop, np.ones((7, 7), np.uint8))).astype(np.float32)
+    behind_mm[behind_mm == 0] = np.inf
+    with np.errstate(divide="ignore"):
+        hides = 1000 / canvas.inverse_depth < behind_mm
+    shadow = np.roll(hides, rng.integers(-4, 5), axis=1)
+    shows = (depth_mm > 0) & (depth_mm < behind_mm)
+    return np.where(shows, depth_mm, backdrop * ~(hides | shadow)), surface * shows
 
 
 def _label(shot: Shot, canvas: Canvas, instance: int, actor: Actor, mesh: Mesh) -> None:
@@ -98,7 +116,7 @@ def _label(shot: Shot, canvas: Canvas, instance: int, actor: Actor, mesh: Mesh) 
     is_clear = to_edges.min() > head_radius_px and head_share >= 0.4 and visible >= 0.4
     centre = (level_outline.min(axis=0) + level_outline.max(axis=0)) / 2
     facing = rotate_vectors(canvas.optical_from_level, (np.cos(actor.heading), np.sin(actor.heading), 0))
-    yaw_deg = int(np.degrees(actor.heading - np.arctan2(actor.y, actor.x) - np.pi) % 360)
+    yaw_deg = int(np.degrees(actor.heading - np.pi) % 360)
     shot.people.append(
         {
             "head": [u, v],

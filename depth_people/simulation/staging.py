@@ -28,7 +28,7 @@ _ROOM_FOR_UPRIGHT_M, _ROOM_FOR_LYING_M = 0.2, 0.7  # the radius that each keeps 
 _MATTRESS_M = 0.44
 
 
-class Stage:
+class Staging:
     """`fits(x, y, radius)` says whether there is room for somebody at a place on the floor."""
 
     def __init__(self, cast: Cast, rig: Rig, fits: Callable[[float, float, float], bool], rng: Generator) -> None:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from depth_people.simulation.cast import Cast
 from depth_people.simulation.rooms import Room
 from depth_people.simulation.shot import Rig, Shot, shoot
-from depth_people.simulation.staging import Stage
+from depth_people.simulation.staging import Staging
 
 _SIGHT_LINE = np.linspace(0.1, 0.9, 9)[:, None, None]  # shares of the way from the camera to a person
 
@@ -17,14 +17,14 @@ def rooms(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot]:
     """Each is a new room with nobody, somebody or a crowd. A few have no walls, floor or ceiling."""
     for _ in range(frames):
         room = Room(rng, least_height_m=rig.floor.height_m + 0.1)
-        stage = Stage(cast, rig, room.holds, rng)
+        staging = Staging(cast, rig, room.holds, rng)
         is_cut_out = rng.random() < 0.04
         if is_cut_out:
             room.meshes.clear()
-        for prop in stage.props:
+        for prop in staging.props:
             room.add(prop)
-        unhidden = stage.spots[rng.random(len(stage.spots)) < 0.55]
-        keep_clear = np.r_[stage.spots, (unhidden * _SIGHT_LINE).reshape(-1, 2)]
+        unhidden = staging.spots[rng.random(len(staging.spots)) < 0.55]
+        keep_clear = np.r_[staging.spots, (unhidden * _SIGHT_LINE).reshape(-1, 2)]
         pieces = rng.integers(3) if is_cut_out else rng.integers(2, rng.choice([10, 25, 45]))
         room.furnish_view(int(pieces), rig, keep_clear)
-        yield shoot(rig, room, stage.actors, rng)
+        yield shoot(rig, room, staging.actors, rng)

@@ -14,11 +14,12 @@ def write_scene(folder: Path, kind: str, frames: int, seed: list[int], sensor: s
     """Simulate one scene from its own seed."""
     cv2.setNumThreads(1)
     rng = np.random.default_rng([*seed, list(KINDS).index(kind)])
-    cast, rig = shared_cast(assets), draw_rig(kind, sensor, rng)
+    cast = shared_cast(assets)
+    rig = draw_rig(kind, cast, sensor, rng)
     writer = SceneWriter(folder)
     for index, shot in enumerate(KINDS[kind](cast, rig, frames, rng)):
         name = f"{index:05d}.png"
         writer.add_images(name, depth=shot.depth_mm, mask=shot.mask, instances=shot.instances)
         writer.add_people(name, shot.people, shot.subjects)
     rate = {"fps": RATE_HZ} if kind == "sequence" else {}
-    writer.finish(rig.camera, rig.floor, sensor=rig.sensor, simulated=kind, **rate)
+    writer.finish(rig.camera, rig.floor if rig.floor_is_true else None, sensor=rig.sensor, simulated=kind, **rate)
