@@ -10,7 +10,7 @@ from depth_people.detection.verifier import Verifier
 from depth_people.detection.warm_up import warm_up
 from depth_people.errors import method_refusals
 from depth_people.settings import Settings
-from rc_detector import Segmenter
+from rc_detector import Network, Segmenter
 from tessellation_gender import Classifier
 
 _FILES_KEPT = 4
@@ -21,17 +21,21 @@ class Models:
     """None of them changes or remembers anything, so any thread may use them."""
 
     segmenter: Segmenter
+    network: Network  # the segmenter's, or the bundled one if it has none
     verifier: Verifier
     classifier: Classifier | None  # None if gender is turned off
 
     @classmethod
     def named_by(cls, settings: Settings) -> "Models":
         classifier = load_classifier(settings.gender_model) if settings.gender else None
-        return cls(load_segmenter(settings.mask_model), Verifier.load(), classifier)
+        segmenter = load_segmenter(settings.mask_model)
+        network = segmenter.network or load_segmenter("").network
+        assert network
+        return cls(segmenter, network, Verifier.load(), classifier)
 
     def warm_up(self) -> None:
         """Compile or load every kernel that these models use."""
-        warm_up(self.segmenter, self.classifier, self.verifier)
+        warm_up(self.network, self.segmenter, self.classifier, self.verifier)
 
 
 def load_segmenter(path: str) -> Segmenter:

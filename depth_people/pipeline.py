@@ -62,7 +62,7 @@ class Pipeline:
 
     def segment(self, depth_mm: np.ndarray) -> Segmented:
         """The half of `process` that remembers nothing, so that another thread can do it ahead."""
-        return segment(depth_mm, self.camera, self._models.segmenter)
+        return segment(depth_mm, self.camera, self._models.network, self._models.segmenter)
 
     @property
     def settings(self) -> Settings:

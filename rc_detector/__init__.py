@@ -4,7 +4,7 @@ Learning is in `rc_detector.training`, which needs more libraries.
 """
 
 from rc_detector import context
-from rc_detector.context import COARSE_STEP, FINE_STEP, Context, network_inputs
+from rc_detector.context import COARSE_STEP, FINE_STEP, VOTE_UNIT_M, Context, network_inputs, squashed
 from rc_detector.errors import MaskInputError
 from rc_detector.grid import DOWN, RIGHT, Grid, checked_depth
 from rc_detector.network import HALVE, ONE, Network, Wiring
@@ -12,8 +12,23 @@ from rc_detector.segmenter import BACKGROUND, BODY, HEAD, Segmenter
 from rc_detector.upsample import upsample
 
 __all__ = [
-    *("BACKGROUND", "BODY", "HEAD", "MaskInputError", "Segmenter"),
-    *("DOWN", "RIGHT", "Grid", "checked_depth", "upsample"),
-    *("HALVE", "ONE", "Network", "Wiring"),
-    *("COARSE_STEP", "FINE_STEP", "Context", "context", "network_inputs"),
+    "BACKGROUND",
+    "BODY",
+    "HEAD",
+    "MaskInputError",
+    "Segmenter",
+    "DOWN",
+    "RIGHT",
+    "Grid",
+    "checked_depth",
+    "upsample",
+    "HALVE",
+    "ONE",
+    "Network",
+    "Wiring",
+    "COARSE_STEP",
+    "FINE_STEP",
+    "Context",
+    "context",
+    "network_inputs", "squashed", "VOTE_UNIT_M",
 ]

@@ -31,9 +31,9 @@ class Trainable(nn.Module):
         for weights in self.normalised_weights():
             _rescale(weights)
 
-    def forward(self, images: np.ndarray) -> list[torch.Tensor]:
+    def forward(self, images: np.ndarray | torch.Tensor) -> list[torch.Tensor]:
         """Maps (images, rows, columns, channels), from what a `Network` takes."""
-        maps = [torch.from_numpy(images).permute(0, 3, 1, 2) / ONE]
+        maps = [torch.as_tensor(images).permute(0, 3, 1, 2) / ONE]
         for wiring, convolution, norm in zip(self.wirings, self.convolutions, self.norms, strict=True):
             made = norm(convolution(maps[wiring.source]))
             if wiring.skip != NO_SKIP:
@@ -47,7 +47,7 @@ class Trainable(nn.Module):
         return [layer.weight for wiring, layer in zip(self.wirings, self.convolutions, strict=True) if wiring.rectified]
 
     @torch.no_grad()
-    def start_from(self, network: Network, images: np.ndarray) -> None:
+    def start_from(self, network: Network, images: np.ndarray | torch.Tensor) -> None:
         """Take a network's weights, with the normalisation set so that these images give the same answers."""
         hooks = []
         for layer, convolution, norm in zip(network.layers, self.convolutions, self.norms, strict=True):

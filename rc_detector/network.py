@@ -88,7 +88,7 @@ class Network:
     """Its results are the maps that no layer reads. Any thread may call it."""
 
     def __init__(self, layers: Sequence[Layer]) -> None:
-        _check(layers)
+        self.halvings = _checked_halvings(layers)
         self.layers = list(layers)
         self.inputs: int = layers[0].weights.shape[2]
         read = {index for layer in layers for index in (layer.wiring.source, layer.wiring.skip)}
@@ -170,8 +170,8 @@ def _packed(layer: Layer) -> np.ndarray:
     return layer.weights.reshape(sweeps, -1, 2, layer.wiring.outputs // LANES, LANES).transpose(0, 3, 1, 4, 2).ravel()
 
 
-def _check(layers: Sequence[Layer]) -> None:
-    """The kernel trusts its plan, so every map must be what its readers take it for."""
+def _checked_halvings(layers: Sequence[Layer]) -> list[int]:
+    """How often each map has been halved. The kernel trusts its plan, so every layer must fit the maps it reads."""
     if not 0 < len(layers) <= _MOST_LAYERS or layers[0].weights.ndim != 4:
         raise MaskInputError(f"a network has 1 to {_MOST_LAYERS} layers of four-dimensional weights")
     channels, halvings = [layers[0].weights.shape[2]], [0]
@@ -188,6 +188,7 @@ def _check(layers: Sequence[Layer]) -> None:
         expected = np.int16, (wiring.kernel, wiring.kernel, inputs, wiring.outputs), np.int32, (wiring.outputs,)
         if not (skip_fits and window_fits and sizes_fit and forms == expected):
             raise MaskInputError(f"layer {k} of the network does not fit its neighbours")
+    return halvings
 
 
 @njit(cache=True, nogil=True)

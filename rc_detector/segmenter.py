@@ -1,5 +1,8 @@
 """The public face of the detector."""
 
+from rc_detector.context import Context
+from rc_detector.guided import Doubts
+from rc_detector.network import Network
 import math
 from collections.abc import Sequence
 from os import PathLike
@@ -12,7 +15,7 @@ from rc_detector.cues import FULL
 from rc_detector.errors import MaskInputError
 from rc_detector.forest import Forest
 from rc_detector.grid import Grid, checked_depth
-from rc_detector.model_file import read_model, write_model
+from rc_detector.model_file import StoredModel, read_model, write_model
 from rc_detector.upsample import upsample
 from rc_detector.view import Survey, stencils_of
 
@@ -21,13 +24,20 @@ BUNDLED = Path(__file__).parent / "models" / "default.npz"
 
 
 class Segmenter:
-    """A cascade of Region Comparison forests. Each sees what those before it made of the image.
+    """Region Comparison forests, in one of three forms.
 
-    With `scaled`, squares are sized in metres and holes are handled; without, there is one forest, as in the paper.
+    With a `network`, one forest settles the cells that the network leaves in doubt. Without, a cascade of forests
+    does it all, each seeing what those before it made of the image. With `scaled`, squares are sized in metres and
+    holes are handled; without, there is one forest, as in the paper.
     """
 
-    def __init__(self, forests: Sequence[Forest], scaled: bool, provenance: dict[str, Any]) -> None:
-        self.forests, self.scaled, self.provenance = list(forests), scaled, provenance
+    def __init__(
+        self, forests: Sequence[Forest], scaled: bool, provenance: dict[str, Any], network: Network | None = None
+    ) -> None:
+        self.forests = list(forests)
+        self.scaled = scaled
+        self.provenance = provenance
+        self.network = network
         self._stencils = [stencils_of(forest.features, scaled) for forest in forests]
 
     @classmethod
@@ -36,7 +46,7 @@ class Segmenter:
         return cls(*read_model(Path(path or BUNDLED)))
 
     def save(self, path: str | PathLike[str]) -> None:
-        write_model(Path(path), self.forests, self.scaled, self.provenance)
+        write_model(Path(path), StoredModel(self.forests, self.scaled, self.provenance, self.network))
 
     def predict(self, depth_mm: np.ndarray, fx: float) -> np.ndarray:
         """uint8 labels (0 background, 1 body, 2 head) for uint16 millimetres (height, width); `fx` is in pixels."""
@@ -48,9 +58,15 @@ class Segmenter:
         labels = (person > FULL // 2).view(np.uint8) << (2 * head > person).view(np.uint8)
         return upsample(labels, grid, depth_mm)
 
-    def probabilities(self, depth_mm: np.ndarray, grid: Grid) -> np.ndarray:
-        """int16 (2, rows, columns): for each cell of the image's grid, thousandths of person and of head."""
-        return self.view(depth_mm, grid).maps()
+    def probabilities(self, depth_mm: np.ndarray, grid: Grid, context: Context | None = None) -> np.ndarray:
+        """int16 (2, rows, columns): for each cell of the image's grid, thousandths of person and of head.
+
+        `context` is the network's answer for this grid, if the caller has it already.
+        """
+        if self.network is None:
+            return self.view(depth_mm, grid).maps()
+        maps = (context or Context.of(grid, self.network)).maps
+        return Doubts(grid, maps).settled(self.forests[0], self._stencils[0]) if self.forests else maps
 
     def view(self, depth_mm: np.ndarray, grid: Grid) -> Survey:
         """The image's samples, once every forest has been asked."""

@@ -39,7 +39,7 @@ class Survey:
         self.probabilities = np.zeros((len(self.cells) + 1, 2), np.float32)  # the last row is for holes
         self.open = np.arange(len(self.cells))  # the samples that the next forest is asked about
         self._spreader = Spreader(grid, self.owner)
-        self._probes = _probes(self.cells, grid.depth, grid.focal)
+        self._probes = place_probes(self.cells, grid.depth, grid.focal)
         if scaled:
             self._integrals, self._margin = integral.allocate(CHANNELS, grid.depth.shape, MARGIN), MARGIN
             integral.integrate(cues(grid), self._integrals[:CUES])
@@ -66,7 +66,7 @@ class Survey:
 
 
 @njit(cache=True, nogil=True)
-def _probes(cells: np.ndarray, depth: np.ndarray, focal: float) -> np.ndarray:
+def place_probes(cells: np.ndarray, depth: np.ndarray, focal: float) -> np.ndarray:
     probes = np.empty((len(cells), 3), np.int32)
     for i, cell in enumerate(cells):
         row, column = divmod(cell, np.uint32(depth.shape[1]))

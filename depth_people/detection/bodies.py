@@ -1,26 +1,24 @@
-"""What one frame shows of each person: a head and its region, in the terms that results use."""
+"""What one frame shows of each person, in the terms that results use."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 
-from depth_people.detection.detector import Heads, level_frame
-from depth_people.detection.regions import Regions
+from depth_people.detection.segmented import Segmented
+from depth_people.detection.verifier import POSTURES
 from depth_people.geometry.camera import Camera
-from depth_people.geometry.floor import Floor
-from depth_people.geometry.rigid import (
-    Vector,
-)
+from depth_people.geometry.rigid import Vector, as_vector
 
-_LEAST_AREA_M2 = 0.012  # a head that the masks give less than this is not a person
 _HEAD_RADIUS_M = 0.1
+_LEAST_HEAD_M2 = 0.003  # a tenth of a head
+_LEAST_SIDE_M = 0.2
+_SURE_FACING = 0.5  # under this probability the facing can't be told
 
 
 class Body(NamedTuple):
-    """The fields are those of Person, but for the first and the last two."""
+    """The fields are those of Person, but for the last three."""
 
-    label: int  # in the regions, before the class is added
     score: float
     position: Vector
     size: Vector
@@ -31,43 +29,89 @@ class Body(NamedTuple):
     head_visible: bool
     posture: str
     facing: Vector | None
-    upper_area_m2: float
+    stature_m: float  # a rough estimate of the height when standing, from whatever shows
+    upper_area_m2: float  # seen of the head and the trunk
     at_edge: bool  # the image's edge cuts the head or the trunk
 
 
-def describe(
-    heads: Heads, regions: Regions, depth_mm: np.ndarray, camera: Camera, stride: int, floor: Floor | None
-) -> list[Body]:
-    """The bodies of those heads that the masks bear out. `stride` is the grid's."""
-    level = level_frame(floor)
-    shown = np.flatnonzero(regions.upper_area > _LEAST_AREA_M2)
-    low, high = regions.low[shown], regions.high[shown]
-    tops = np.where(regions.top > -np.inf, regions.top, heads.level[:, 2] + _HEAD_RADIUS_M)[shown]
-    high[:, 2] = np.maximum(high[:, 2], tops)
-    if floor:
-        low[:, 2] = 0  # hidden legs still stand on the floor
-    positions = (((low + high)[:, :3] / 2 - level[:3, 3]) @ level[:3, :3]).tolist()
-    sizes = np.maximum((high - low)[:, :3], 0.2).tolist()
-    corners = np.c_[low[:, 3:] - 0.5, high[:, 3:] + 1.5] * stride
-    boxes = np.clip(corners, 0, (camera.width, camera.height) * 2).astype(int).tolist()
-    bodies = []
-    for k, position, size, top, box in zip(shown.tolist(), positions, sizes, tops.tolist(), boxes, strict=True):
-        x, y, z = heads.optical[k].tolist()
-        scale = camera.fx / max(z, 0.1)
-        u, v, radius = x * scale + camera.cx, y * scale * camera.fy / camera.fx + camera.cy, _HEAD_RADIUS_M * scale
-        at_edge = not (radius < u < camera.width - radius and 0.8 * radius < v < camera.height - 4 * radius)
-        head_px = _nearest_own_pixel(regions.owners, k + 1, depth_mm, stride, u, v, z, tuple(box))
-        body = (k + 1, float(heads.scores[k]), tuple(position), tuple(size), top if floor else None, (x, y, z))
-        head_visible = 0 <= u < camera.width and 0 <= v < camera.height
-        bodies.append(
-            Body(*body, head_px, tuple(box), head_visible, "standing", None, float(regions.upper_area[k]), at_edge)
-        )
-    return bodies
+def describe_body(
+    segmented: Segmented,
+    optical_from_level: np.ndarray,
+    has_floor: bool,
+    judgement: Any,
+    region: Any,
+    owners: np.ndarray,
+    label: int,
+) -> Body:
+    """From a JUDGEMENT and its REGION, whose cells are those where `owners` is `label`."""
+    camera, stride = segmented.camera, segmented.grid.stride
+    posture = POSTURES[judgement["posture"]]
+    position, size, head = _place(region, optical_from_level, has_floor, posture == "lying").tolist()
+    column, row, radius = _head_disc(head, camera)
+    is_inside = 0 <= column < camera.width and 0 <= row < camera.height
+    crown_z = float(region["crown_z"])
+    head_visible = bool(is_inside and judgement["head_visible"] and region["head_area"] > _LEAST_HEAD_M2)
+    crown_shows = head_visible and row > 0.8 * radius and crown_z > -np.inf
+    box_px = _box(region, stride, camera)
+    knows_facing = posture != "lying" and judgement["facing_probability"] > _SURE_FACING
+    return Body(
+        score=float(judgement["score"]),
+        position=tuple(position),
+        size=tuple(size),
+        height_m=crown_z if has_floor and crown_shows else None,
+        head=tuple(head),
+        head_px=_nearest_own_pixel(owners, label, segmented.depth_mm, stride, column, row, head[2], box_px),
+        box_px=box_px,
+        head_visible=head_visible,
+        posture=posture,
+        facing=as_vector(judgement["facing"]) if knows_facing else None,
+        stature_m=float(judgement["stature_m"]),
+        upper_area_m2=float(region["upper_area"]),
+        at_edge=not (radius < column < camera.width - radius and 0.8 * radius < row < camera.height - 4 * radius),
+    )
+
+
+def _head_disc(head: list[float], camera: Camera) -> tuple[float, float, float]:
+    """Its column, row and radius in pixels."""
+    x, y, z = head
+    z = max(z, 0.1)
+    return x / z * camera.fx + camera.cx, y / z * camera.fy + camera.cy, _HEAD_RADIUS_M / z * camera.fx
+
+
+def _box(region: Any, stride: int, camera: Camera) -> tuple[int, int, int, int]:
+    """The pixels that the cells can be painted on: half a cell more on each side."""
+    return (
+        max(int((region["first_column"] - 0.5) * stride), 0),
+        max(int((region["first_row"] - 0.5) * stride), 0),
+        min(int((region["last_column"] + 1.5) * stride), camera.width),
+        min(int((region["last_row"] + 1.5) * stride), camera.height),
+    )
+
+
+@njit(cache=True, nogil=True)
+def _place(region: np.void, optical_from_level: np.ndarray, has_floor: bool, is_lying: bool) -> np.ndarray:
+    """Three rows: the centre of the upright box in the optical frame, its size, and the head in the optical frame.
+
+    The box holds all that shows, the head, and hidden legs down to the floor.
+    """
+    centre, head, low, high = region["centre"].copy(), region["head"], region["low"], region["high"]
+    top = max(high[2], head[2] + _HEAD_RADIUS_M)
+    bottom = low[2] if is_lying else min(low[2], 0.0 if has_floor else 2 * centre[2] - top)
+    centre[2] = (top + bottom) / 2
+    placed = np.empty((3, 3))
+    for axis in range(3):
+        placed[0, axis] = placed[2, axis] = optical_from_level[axis, 3]
+        for other in range(3):
+            placed[0, axis] += optical_from_level[axis, other] * centre[other]
+            placed[2, axis] += optical_from_level[axis, other] * head[other]
+        side = top - bottom if axis == 2 else 2 * max(high[axis] - centre[axis], centre[axis] - low[axis])
+        placed[1, axis] = max(side, _LEAST_SIDE_M)
+    return placed
 
 
 @njit(cache=True, nogil=True)
 def _nearest_own_pixel(
-    labels: np.ndarray,
+    owners: np.ndarray,
     label: int,
     depth_mm: np.ndarray,
     stride: int,
@@ -76,15 +120,17 @@ def _nearest_own_pixel(
     z: float,
     box: tuple[int, int, int, int],
 ) -> tuple[int, int]:
-    """The pixel (u, v) if it has a reading of the head at depth z; else the nearest of the person's that has one."""
+    """The pixel (u, v) if it shows the head whose centre is at depth z; else the person's nearest with a reading."""
     height, width = depth_mm.shape
-    best = min(max(int(u + 0.5), 0), width - 1), min(max(int(v + 0.5), 0), height - 1)
-    if depth_mm[best[1], best[0]] and abs(depth_mm[best[1], best[0]] / 1000 - z + 0.07) < 0.17:
-        return best
+    best_u, best_v = int(min(max(u + 0.5, 0), width - 1)), int(min(max(v + 0.5, 0), height - 1))
+    is_own = owners[min(best_v // stride, owners.shape[0] - 1), min(best_u // stride, owners.shape[1] - 1)] == label
+    if is_own and -0.24 < depth_mm[best_v, best_u] / 1000 - z < 0.1:
+        return best_u, best_v
     least = np.inf
-    for row in range(box[1] // stride, min(box[3] // stride, labels.shape[0])):
-        for column in range(box[0] // stride, min(box[2] // stride, labels.shape[1])):
+    for row in range(box[1] // stride, min(box[3] // stride, owners.shape[0])):
+        for column in range(box[0] // stride, min(box[2] // stride, owners.shape[1])):
             x, y = column * stride + stride // 2, row * stride + stride // 2
-            if labels[row, column] == label and depth_mm[y, x] and (x - u) ** 2 + (y - v) ** 2 < least:
-                least, best = (x - u) ** 2 + (y - v) ** 2, (x, y)
-    return best
+            squared = (x - u) ** 2 + (y - v) ** 2
+            if owners[row, column] == label and depth_mm[y, x] and squared < least:
+                least, best_u, best_v = squared, x, y
+    return best_u, best_v

@@ -1,12 +1,29 @@
-"""The segmenter's grid as points in space."""
-
-from typing import NamedTuple
+"""The grid's likely person cells as points in space."""
 
 import numpy as np
 from numba import njit
 
 from depth_people.geometry.camera import Camera
-from rc_detector import Grid
+from rc_detector import ONE, VOTE_UNIT_M, Context, Grid
+
+LIKELY = 200  # thousandths of person from which a cell counts
+_SOLE_M, _UNDER_FLOOR_M = 0.03, -0.15  # what lies between is floor; what is lower still shows that the floor is wrong
+
+# Places are in the level frame, in metres.
+CELL = np.dtype(
+    [
+        ("row", np.int32),
+        ("column", np.int32),
+        ("x", np.float32),
+        ("y", np.float32),
+        ("z", np.float32),
+        ("vote_x", np.float32),  # where the network puts the centre of the cell's body
+        ("vote_y", np.float32),
+        ("area", np.float32),  # square metres across the line of sight
+        ("person", np.float32),  # the network's probability
+        ("head", np.float32),
+    ]
+)
 
 
 def cell_intrinsics(camera: Camera, grid: Grid) -> tuple[float, float, float, float]:
@@ -15,48 +32,60 @@ def cell_intrinsics(camera: Camera, grid: Grid) -> tuple[float, float, float, fl
     return camera.fx / stride, camera.fy / stride, (camera.cx - start) / stride, (camera.cy - start) / stride
 
 
-class Cells(NamedTuple):
-    """What is known of each cell: all are (rows, columns), after any first axis."""
-
-    points: np.ndarray  # float32 (3, ...): x forward, y left and z up in the level frame, in metres
-    area: np.ndarray  # float32: square metres across the line of sight; 0 for a hole
-    person: np.ndarray  # int16: thousandths; 0 on the floor
-    head: np.ndarray  # int16: thousandths
-    links: np.ndarray  # as in Grid
-
-    @classmethod
-    def of(cls, grid: Grid, camera: Camera, maps: np.ndarray, level: np.ndarray, lowest_m: float) -> "Cells":
-        """`maps` are the segmenter's probabilities, of which a copy is cleared under the height `lowest_m`."""
-        points, area = np.empty((3, *grid.depth.shape), np.float32), np.empty(grid.depth.shape, np.float32)
-        person = maps[0].copy()
-        _lift(grid.depth, cell_intrinsics(camera, grid), level.astype(np.float32), lowest_m, points, area, person)
-        return cls(points, area, person, maps[1], grid.links)
+def likely_cells(
+    grid: Grid, camera: Camera, context: Context, maps: np.ndarray, level: np.ndarray, has_floor: bool
+) -> np.ndarray:
+    """CELL (n,), row by row: those that the network or the forests' `maps` may take for a person, less the floor."""
+    cells = np.empty(grid.depth.size, CELL)
+    intrinsics = cell_intrinsics(camera, grid)
+    count = _lift(grid.depth, intrinsics, level, has_floor, context.maps, maps, context.speakers, context.votes, cells)
+    return cells[:count]
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def _lift(
     depth: np.ndarray,
     intrinsics: tuple[float, float, float, float],
     level: np.ndarray,
-    lowest_m: float,
-    points: np.ndarray,
-    area: np.ndarray,
-    person: np.ndarray,
-) -> None:
+    has_floor: bool,
+    network_maps: np.ndarray,
+    forest_maps: np.ndarray,
+    speakers: np.ndarray,
+    votes: np.ndarray,
+    cells: np.ndarray,
+) -> int:
     fx, fy, cx, cy = intrinsics
-    rows, columns = depth.shape
-    across = np.empty(columns, np.float32)
-    for u in range(columns):
-        across[u] = (u - cx) / fx
-    per_mm, per_mm2, lowest = np.float32(1e-3), np.float32(1e-6 / (fx * fy)), np.float32(lowest_m)
-    for v in range(rows):
-        z, down = depth[v], np.float32((v - cy) / fy)
-        for axis in range(3):
-            out, slope, shift = points[axis, v], level[axis, 0], level[axis, 3]
-            ahead = level[axis, 1] * down + level[axis, 2]
-            for u in range(columns):
-                out[u] = (slope * across[u] + ahead) * np.float32(z[u]) * per_mm + shift
-        height, row_area, row_person = points[2, v], area[v], person[v]
-        for u in range(columns):
-            row_area[u] = np.float32(z[u]) * np.float32(z[u]) * per_mm2
-            row_person[u] *= height[u] > lowest
+    per_column, per_row = 1 / fx, 1 / fy
+    count = 0
+    for v in range(depth.shape[0]):
+        down = (v - cy) * per_row
+        for u in range(depth.shape[1]):
+            if max(network_maps[0, v, u], forest_maps[0, v, u]) <= LIKELY or not depth[v, u]:
+                continue
+            across, z = (u - cx) * per_column, depth[v, u] * 0.001
+            height = _along(level, 2, across * z, down * z, z)
+            if has_floor and _UNDER_FLOOR_M < height < _SOLE_M:
+                continue
+            speaker = speakers[v, u]
+            vote_m = VOTE_UNIT_M / ONE if network_maps[0, v, u] else 0.0  # only a likely cell has a speaker
+            vote_z = z + votes[speaker, 2] * vote_m
+            vote_x = across * vote_z + votes[speaker, 0] * vote_m
+            vote_y = down * vote_z + votes[speaker, 1] * vote_m
+            cell = cells[count]
+            cell["row"], cell["column"] = v, u
+            cell["x"] = _along(level, 0, across * z, down * z, z)
+            cell["y"] = _along(level, 1, across * z, down * z, z)
+            cell["z"] = height
+            cell["vote_x"] = _along(level, 0, vote_x, vote_y, vote_z)
+            cell["vote_y"] = _along(level, 1, vote_x, vote_y, vote_z)
+            cell["area"] = z * z * per_column * per_row
+            cell["person"] = network_maps[0, v, u] * 0.001
+            cell["head"] = network_maps[1, v, u] * 0.001
+            count += 1
+    return count
+
+
+@njit(inline="always")
+def _along(level: np.ndarray, axis: int, x: float, y: float, z: float) -> float:
+    """One coordinate, in the level frame, of a point of the optical frame."""
+    return level[axis, 0] * x + level[axis, 1] * y + level[axis, 2] * z + level[axis, 3]

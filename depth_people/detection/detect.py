@@ -1,16 +1,24 @@
 """The people of one frame, before anything is known of who they are."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from depth_people.detection.bodies import Body, describe
-from depth_people.detection.detector import find_heads, lift
-from depth_people.detection.regions import cut_regions, paint
+from depth_people.detection.bodies import Body, describe_body
+from depth_people.detection.candidates import Candidates, find_candidates
+from depth_people.detection.height_map import MAX_CANDIDATES, NOBODY
+from depth_people.detection.patches import cut_patches
+from depth_people.detection.regions import REGION, cut_regions, paint
 from depth_people.detection.segmented import Segmented
-from depth_people.detection.verifier import Verifier
+from depth_people.detection.verifier import POSTURES, Verifier
 from depth_people.geometry.floor import Floor
+from depth_people.geometry.rigid import invert, transform_points
 from depth_people.settings import Settings
+
+_LYING = POSTURES.index("lying")
+_APART_M, _LYING_APART_M = 0.25, 0.45  # two candidates whose centres are nearer, seen from above, are one person
+_EXPECTED_M, _EXPECTED_SHARE = 0.4, 0.2  # this near to where somebody is expected, this share of min_score is enough
 
 
 class Detections(NamedTuple):
@@ -19,12 +27,63 @@ class Detections(NamedTuple):
     instances: np.ndarray  # uint8 (height, width): i + 1 on bodies[i]
 
 
-def detect(segmented: Segmented, floor: Floor | None, verifier: Verifier, settings: Settings) -> Detections:
-    depth_mm, camera, grid, maps = segmented
-    cells = lift(grid, camera, maps, floor)
-    heads = find_heads(depth_mm, camera, cells, floor, verifier, settings.min_score)
-    regions = cut_regions(cells, heads.level)
-    bodies = describe(heads, regions, depth_mm, camera, grid.stride, floor)
-    bodies = [body for body in bodies if body.head[2] <= settings.max_range_m]
-    mask, instances = paint(regions, [body.label for body in bodies], grid, depth_mm)
-    return Detections(bodies, mask, instances)
+def detect(
+    segmented: Segmented,
+    floor: Floor | None,
+    verifier: Verifier,
+    settings: Settings,
+    expected: np.ndarray | None = None,
+) -> Detections:
+    """`expected` (n, 3) are places in the optical frame where tracked people should be."""
+    candidates = find_candidates(segmented, floor)
+    judgements = verifier(cut_patches(segmented, candidates))
+    centres = transform_points(candidates.level, judgements["centre"])
+    expected_spots = [] if expected is None else transform_points(candidates.level, expected)[:, :2].tolist()
+    accepted, owners = _accept(candidates, judgements, centres[:, :2].tolist(), settings.min_score, expected_spots)
+
+    regions = np.zeros(len(accepted), REGION)
+    regions["centre"] = centres[accepted]
+    regions["head"] = transform_points(candidates.level, judgements["head"][accepted])
+    regions["mean_person"] = candidates.found["person"][accepted]
+    labels = cut_regions(candidates.cells, owners, regions, segmented.grid, segmented.maps, candidates.level[2, 3])
+
+    optical_from_level = invert(candidates.level)
+    bodies = {}
+    for k, (candidate, region) in enumerate(zip(accepted, regions, strict=True)):
+        if region["cells"]:
+            judgement = judgements[candidate]
+            body = describe_body(segmented, optical_from_level, bool(floor), judgement, region, labels.owners, k + 1)
+            if body.position[2] <= settings.max_range_m:
+                bodies[k] = body
+    return Detections(list(bodies.values()), *paint(labels, list(bodies), segmented.grid, segmented.depth_mm))
+
+
+def _accept(
+    candidates: Candidates,
+    judgements: np.ndarray,
+    spots: list[list[float]],
+    min_score: float,
+    expected_spots: list[list[float]],
+) -> tuple[list[int], np.ndarray]:
+    """The candidates that are people, surest first; and for each cell its place in that list, or NOBODY.
+
+    A candidate at the spot of a surer one is a part of that person. A faint one needs an expected spot to itself.
+    """
+    scores, postures = judgements["score"].tolist(), judgements["posture"].tolist()
+    accepted: list[int] = []
+    places = np.full(MAX_CANDIDATES + 1, NOBODY, np.int32)  # by candidate's number; the last is for NOBODY's cells
+    for k in sorted(range(len(scores)), key=lambda k: -scores[k]):
+        if scores[k] < _EXPECTED_SHARE * min_score:
+            break
+        number = candidates.found["number"][k]
+        for place, other in enumerate(accepted):
+            if math.dist(spots[k], spots[other]) < (_LYING_APART_M if postures[other] == _LYING else _APART_M):
+                places[number] = place
+                break
+        else:
+            awaited = [spot for spot in expected_spots if math.dist(spot, spots[k]) < _EXPECTED_M]
+            if awaited or scores[k] >= min_score:
+                places[number] = len(accepted)
+                accepted.append(k)
+                expected_spots = [spot for spot in expected_spots if spot not in awaited]
+    return accepted, places.take(candidates.owners)

@@ -1,97 +1,83 @@
-"""The height-map detector: project the likely person cells onto the floor and take the local maxima."""
+"""The height-map detector: project the likely cells onto the floor, and cut a cylinder round each local maximum.
+
+Each cell is first moved to where the network puts its body's centre, and the cells over a bin are stacked. So a bin is
+high where a whole body stands on it, and also where only legs show or somebody lies.
+"""
 
 import numpy as np
 from numba import njit
 
-from depth_people.detection.cells import Cells
-
-BIN_M = 0.06
-RANGE_M = 10.0
-MAX_CANDIDATES = 62
-LIKELY = 300  # thousandths of person from which a cell counts
-_HEADLIKE = 200  # thousandths of head from which a cell outranks all others
-_RADIUS = 3  # bins within which a maximum is the highest: less than the 0.4 m between two heads side by side
+BIN_M = 0.08
+RANGE_M = 12.0
+MAX_CANDIDATES = 40
+NOBODY = -1
+CYLINDER_M = 0.4
 _BINS = int(2 * RANGE_M / BIN_M)
-_SOLID_CELLS = 3
-_LEAST_AREA_M2 = 0.004
+_BLUR = np.array([0.25, 0.7, 1.0, 0.7, 0.25], np.float32)  # over five bins, for the scatter of the votes
+_APART_BINS = 3  # within this a maximum is the highest: less than the 0.35 m between two bodies that touch
+LEAST_STACK_M2 = 0.004
 
 
-def find_candidates(cells: Cells) -> np.ndarray:
-    """The likeliest places of heads, float64 (n, 3): points on their visible side, in the level frame."""
-    found = _candidates(cells.points, cells.area, cells.person, cells.head)
-    return found[np.argsort(-found[:, 3], kind="stable")[:MAX_CANDIDATES], :3]
+def cut_cylinders(cells: np.ndarray) -> tuple[np.ndarray, int]:
+    """For each cell the number of its candidate, highest first, or NOBODY; and how many candidates there are."""
+    peaks = _find_peaks(cells, np.zeros((_BINS, _BINS), np.int32), _BLUR)
+    peaks = peaks[np.argsort(-peaks[:, 2], kind="stable")[:MAX_CANDIDATES], :2]
+    return _nearest_peaks(cells, np.ascontiguousarray(peaks)), len(peaks)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _candidates(points: np.ndarray, area: np.ndarray, person: np.ndarray, head: np.ndarray) -> np.ndarray:
-    """Rows of (x, y, z, evidence). Head cells rank above body cells, so that a raised hand hides no head."""
-    rows, columns = area.shape
-    slots = np.zeros((_BINS // 2, _BINS), np.uint16)  # for each bin, 1 + its place in the lists below
-    capacity = min(rows * columns, slots.size)
-    ranks, tops, used = np.empty(capacity, np.float32), np.empty((capacity, 4), np.int32), 0
-    for v in range(rows - 1):
-        for u in range(columns):
-            if person[v, u] > LIKELY and _is_solid(points, area, v, u):
-                i, j = int((points[0, v, u] + 1) / BIN_M), int((points[1, v, u] + RANGE_M) / BIN_M)
-                if _RADIUS <= i < _BINS // 2 - _RADIUS and _RADIUS <= j < _BINS - _RADIUS:
-                    if not slots[i, j]:
-                        ranks[used], slots[i, j], used = -np.inf, used + 1, used + 1
-                    slot, rank = slots[i, j] - 1, points[2, v, u] + 10 * (head[v, u] > _HEADLIKE)
-                    if rank > ranks[slot]:
-                        ranks[slot] = rank
-                        tops[slot, 0], tops[slot, 1], tops[slot, 2], tops[slot, 3] = i, j, v, u
-    found, count = np.empty((used, 4)), 0
-    for slot in range(used):
-        if _is_maximum(slots, ranks, slot, tops[slot, 0], tops[slot, 1]):
-            count += _centre(points, area, person, head, tops[slot, 2], tops[slot, 3], found[count])
-    return found[:count]
+@njit(cache=True, nogil=True)
+def _find_peaks(cells: np.ndarray, slots: np.ndarray, blur: np.ndarray) -> np.ndarray:
+    """Rows of x, y and height. Few bins are used, so they are listed, and `slots` holds 1 + their place in the list."""
+    bins = np.empty((len(cells), 2), np.int32)
+    stacks = np.zeros(len(cells) + 1, np.float32)
+    used = 0
+    for cell in cells:
+        row, column = (cell["vote_x"] + RANGE_M) / BIN_M, (cell["vote_y"] + RANGE_M) / BIN_M
+        if _APART_BINS <= row < _BINS - _APART_BINS and _APART_BINS <= column < _BINS - _APART_BINS:
+            i, j = int(row), int(column)
+            if not slots[i, j]:
+                bins[used, 0], bins[used, 1] = i, j
+                used += 1
+                slots[i, j] = used
+            stacks[slots[i, j]] += cell["area"] * cell["person"]
+
+    heights = np.zeros(used + 1, np.float32)
+    for k in range(used):
+        for di in range(len(blur)):
+            for dj in range(len(blur)):
+                heights[k + 1] += blur[di] * blur[dj] * stacks[slots[bins[k, 0] + di - 2, bins[k, 1] + dj - 2]]
+
+    peaks, count = np.empty((used, 3)), 0
+    for k in range(used):
+        if heights[k + 1] > LEAST_STACK_M2 and _is_maximum(slots, heights, bins[k, 0], bins[k, 1]):
+            peaks[count, 0] = (bins[k, 0] + 0.5) * BIN_M - RANGE_M
+            peaks[count, 1] = (bins[k, 1] + 0.5) * BIN_M - RANGE_M
+            peaks[count, 2] = heights[k + 1]
+            count += 1
+    return peaks[:count]
 
 
 @njit(inline="always")
-def _is_solid(points: np.ndarray, area: np.ndarray, v: int, u: int) -> bool:
-    """Whether the cell lies near the one under it. Flying pixels, which trail up and away from a head, don't."""
-    squared = 0.0
-    for axis in range(3):
-        squared += (points[axis, v, u] - points[axis, v + 1, u]) ** 2
-    return squared < _SOLID_CELLS**2 * area[v, u]
-
-
-@njit(inline="always")
-def _is_maximum(slots: np.ndarray, ranks: np.ndarray, slot: int, i: int, j: int) -> bool:
-    for di in range(-_RADIUS, _RADIUS + 1):
-        for dj in range(-_RADIUS, _RADIUS + 1):
-            other = np.int64(slots[i + di, j + dj]) - 1
-            near = other >= 0 and di * di + dj * dj <= _RADIUS * _RADIUS + 1
-            if near and (ranks[other] > ranks[slot] or (ranks[other] == ranks[slot] and other < slot)):
+def _is_maximum(slots: np.ndarray, heights: np.ndarray, i: int, j: int) -> bool:
+    """Of two bins that are equally high, the one listed first."""
+    own = slots[i, j]
+    for di in range(-_APART_BINS, _APART_BINS + 1):
+        for dj in range(-_APART_BINS, _APART_BINS + 1):
+            other = slots[i + di, j + dj]
+            is_higher = heights[other] > heights[own] or (heights[other] == heights[own] and other < own)
+            if is_higher and di * di + dj * dj <= _APART_BINS**2 + 1:
                 return False
     return True
 
 
-@njit(inline="always")
-def _centre(
-    points: np.ndarray,
-    area: np.ndarray,
-    person: np.ndarray,
-    head: np.ndarray,
-    top_v: int,
-    top_u: int,
-    out: np.ndarray,
-) -> bool:
-    """Average the cells of a head-sized cylinder under a maximum into `out`; False if there are too few."""
-    reach = int(0.25 / np.sqrt(area[top_v, top_u])) + 1
-    x0, y0, z0 = points[0, top_v, top_u], points[1, top_v, top_u], points[2, top_v, top_u]
-    x = y = z = total = covered = 0.0
-    for v in range(max(top_v - reach // 2, 0), min(top_v + reach + 1, area.shape[0])):
-        for u in range(max(top_u - reach, 0), min(top_u + reach + 1, area.shape[1])):
-            dx, dy, dz = points[0, v, u] - x0, points[1, v, u] - y0, points[2, v, u] - z0
-            if person[v, u] > LIKELY and dx * dx + dy * dy < 0.17**2 and -0.24 < dz < 0.05:
-                weight = area[v, u] * (head[v, u] + 0.1 * person[v, u])
-                x, y, z, total, covered = (
-                    x + weight * dx,
-                    y + weight * dy,
-                    z + weight * dz,
-                    total + weight,
-                    covered + area[v, u],
-                )
-    out[0], out[1], out[2], out[3] = x0 + x / total, y0 + y / total, z0 + z / total, total
-    return covered > _LEAST_AREA_M2
+@njit(cache=True, nogil=True)
+def _nearest_peaks(cells: np.ndarray, peaks: np.ndarray) -> np.ndarray:
+    owners = np.empty(len(cells), np.int32)
+    for k, cell in enumerate(cells):
+        least, owner = CYLINDER_M**2, NOBODY
+        for peak in range(len(peaks)):
+            squared = (cell["vote_x"] - peaks[peak, 0]) ** 2 + (cell["vote_y"] - peaks[peak, 1]) ** 2
+            owner = peak if squared < least else owner
+            least = min(least, squared)
+        owners[k] = owner
+    return owners

@@ -1,31 +1,154 @@
-"""The picture of a candidate that the verifier looks at: the same size in metres at any distance, on any sensor."""
+"""The picture of a candidate that the verifier looks at: its window of the depth image, stretched to one size."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-SIDE, PIXEL_M = 32, 0.033
-CENTRE_ROW = 9  # the candidate's row; under it there is room down to the waist
-RELIEF_M = 0.5  # depths further than this from the candidate's are clipped
-HOLE = 255
-# What the network sees for each patch value: the relief, the fine relief near the candidate's depth, and holes.
-_RELIEF = np.minimum(np.arange(256) / 127 - 1, 1)
-CHANNELS = np.c_[_RELIEF, np.maximum(1 - 2.5 * np.abs(_RELIEF), 0), np.arange(256) == HOLE].astype(np.float32)
+from depth_people.detection.candidates import Candidates
+from depth_people.detection.cells import cell_intrinsics
+from depth_people.detection.height_map import NOBODY
+from depth_people.detection.segmented import Segmented
+from rc_detector import ONE, squashed
+
+ROWS, COLUMNS, CHANNELS = 48, 32, 6
+OUTSIDE, NOT_LIKELY, OTHERS, OWN_BODY, OWN_HEAD = range(5)  # the marks of a patch's pixels
+_HALF_RELIEF_MM, _HALF_SLOPE = 400, 1.5  # at these, a squashed input is half its largest value
+
+# What a patch does not show.
+SETTING = np.dtype(
+    [
+        ("ray_x", np.float32),  # through the middle of the candidate's cells
+        ("ray_y", np.float32),
+        ("depth_m", np.float32),
+        ("column_ray", np.float32),  # how the ray changes from pixel to pixel
+        ("row_ray", np.float32),
+        ("first_ray_x", np.float32),  # of the first pixel
+        ("first_ray_y", np.float32),
+        ("up", np.float32, 3),  # in the optical frame
+        ("camera_height_m", np.float32),  # NaN without a floor
+        ("area", np.float32),
+        ("head_area", np.float32),
+        ("person", np.float32),
+    ]
+)
+
+
+class Patches(NamedTuple):
+    depth: np.ndarray  # uint16 (n, ROWS, COLUMNS), millimetres
+    marks: np.ndarray  # uint8, of the same shape
+    settings: np.ndarray  # SETTING (n,)
+
+    def inputs(self) -> np.ndarray:
+        """What the network takes: int16 (n, ROWS, COLUMNS, CHANNELS)."""
+        inputs = np.empty((len(self.depth), ROWS, COLUMNS, CHANNELS), np.int16)
+        _fill_inputs(self.depth, self.marks, self.settings, inputs.reshape(-1, ROWS, COLUMNS * CHANNELS))
+        return inputs
+
+
+def cut_patches(segmented: Segmented, candidates: Candidates) -> Patches:
+    found, grid = candidates.found, segmented.grid
+    shape = len(found), ROWS, COLUMNS
+    patches = Patches(np.empty(shape, np.uint16), np.empty(shape, np.uint8), np.empty(len(found), SETTING))
+    camera_height_m = candidates.level[2, 3] if candidates.has_floor else np.nan
+    _describe(found, cell_intrinsics(segmented.camera, grid), candidates.level, camera_height_m, patches.settings)
+    owner_grid = np.full(grid.depth.shape, NOBODY, np.int8)
+    owner_grid[candidates.cells["row"], candidates.cells["column"]] = candidates.owners
+    _cut(segmented.depth_mm, grid.stride, owner_grid, segmented.context.maps, found, patches.depth, patches.marks)
+    return patches
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _describe(
+    found: np.ndarray,
+    intrinsics: tuple[float, float, float, float],
+    level: np.ndarray,
+    camera_height_m: float,
+    settings: np.ndarray,
+) -> None:
+    fx, fy, cx, cy = intrinsics
+    for k, candidate in enumerate(found):
+        setting = settings[k]
+        setting["ray_x"], setting["ray_y"] = candidate["ray_x"], candidate["ray_y"]
+        setting["depth_m"] = candidate["depth_m"]
+        setting["column_ray"] = (candidate["right"] - candidate["left"]) / (COLUMNS - 1) / fx
+        setting["row_ray"] = (candidate["bottom"] - candidate["top"]) / (ROWS - 1) / fy
+        setting["first_ray_x"], setting["first_ray_y"] = (candidate["left"] - cx) / fx, (candidate["top"] - cy) / fy
+        for axis in range(3):
+            setting["up"][axis] = level[2, axis]
+        setting["camera_height_m"] = camera_height_m
+        setting["area"], setting["head_area"] = candidate["area"], candidate["head_area"]
+        setting["person"] = candidate["person"]
 
 
 @njit(cache=True, nogil=True)
-def cut_patches(depth_mm: np.ndarray, intrinsics: tuple[float, float, float, float], centres: np.ndarray) -> np.ndarray:
-    """uint8 (n, SIDE, SIDE) round points (n, 3) of the optical frame: 127 is the point's depth, 0 near and 254 far."""
-    fx, fy, cx, cy = intrinsics
-    height, width = depth_mm.shape
-    patches, columns = np.empty((len(centres), SIDE, SIDE), np.uint8), np.empty(SIDE, np.int64)
-    for i in range(len(centres)):
-        x, y, z = centres[i, 0], centres[i, 1], max(centres[i, 2], 0.05)
-        for column in range(SIDE):
-            columns[column] = np.floor((x + (column - (SIDE - 1) / 2) * PIXEL_M) / z * fx + cx + 0.5)
-        for row in range(SIDE):
-            v = int(np.floor((y + (row - CENTRE_ROW) * PIXEL_M) / z * fy + cy + 0.5))
-            for column in range(SIDE):
-                reading = depth_mm[v, columns[column]] if 0 <= v < height and 0 <= columns[column] < width else 0
-                relief = (reading * 0.001 - z) * (127 / RELIEF_M) + 127.5
-                patches[i, row, column] = int(min(max(relief, 0), 254)) if reading else HOLE
-    return patches
+def _cut(
+    depth_mm: np.ndarray,
+    stride: int,
+    owner_grid: np.ndarray,
+    maps: np.ndarray,
+    found: np.ndarray,
+    depth: np.ndarray,
+    marks: np.ndarray,
+) -> None:
+    """Take the nearest pixel of the image, and mark it by its cell."""
+    pixel_columns, cell_columns = np.empty(COLUMNS, np.int64), np.empty(COLUMNS, np.int64)
+    for k, candidate in enumerate(found):
+        for column in range(COLUMNS):
+            at = candidate["left"] + (candidate["right"] - candidate["left"]) * column / (COLUMNS - 1)
+            pixel_columns[column], cell_columns[column] = _pixel_and_cell(at, stride, owner_grid.shape[1])
+        for row in range(ROWS):
+            at = candidate["top"] + (candidate["bottom"] - candidate["top"]) * row / (ROWS - 1)
+            v, i = _pixel_and_cell(at, stride, owner_grid.shape[0])
+            for column in range(COLUMNS):
+                u, j = pixel_columns[column], cell_columns[column]
+                if v < 0 or u < 0:
+                    depth[k, row, column], marks[k, row, column] = 0, OUTSIDE
+                    continue
+                owner = owner_grid[i, j]
+                own_mark = OWN_HEAD if 2 * maps[1, i, j] > maps[0, i, j] else OWN_BODY
+                other_mark = NOT_LIKELY if owner == NOBODY else OTHERS
+                depth[k, row, column] = depth_mm[v, u]
+                marks[k, row, column] = own_mark if owner == candidate["number"] else other_mark
+
+
+@njit(inline="always")
+def _pixel_and_cell(at: float, stride: int, cells: int) -> tuple[int, int]:
+    """For a fractional cell. Both are -1 outside the grid."""
+    pixel = at * stride + stride // 2 + 0.5
+    if not 0 <= pixel < cells * stride:
+        return -1, -1
+    return int(pixel), int(pixel) // stride
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _fill_inputs(depth: np.ndarray, marks: np.ndarray, settings: np.ndarray, out: np.ndarray) -> None:
+    """Whether a pixel is read or outside, its relief and slopes, its height above the floor, and whose it is."""
+    before = np.zeros(COLUMNS, np.uint16)
+    for k, setting in enumerate(settings):
+        middle_mm = setting["depth_m"] * np.float32(1000)
+        half_across = np.float32(_HALF_SLOPE) * middle_mm * setting["column_ray"]
+        half_down = np.float32(_HALF_SLOPE) * middle_mm * setting["row_ray"]
+        has_floor = not np.isnan(setting["camera_height_m"])
+        camera_m = setting["camera_height_m"] if has_floor else np.float32(0)
+        up, per_mm = setting["up"], np.float32(0.001 if has_floor else 0)
+        rise_a_column = up[0] * setting["column_ray"] * per_mm
+        for row in range(ROWS):
+            here, above, marked, inputs = depth[k, row], depth[k, max(row - 1, 0)], marks[k, row], out[k, row]
+            down = setting["first_ray_y"] + np.float32(row) * setting["row_ray"]
+            first_rise = (up[0] * setting["first_ray_x"] + up[1] * down + up[2]) * per_mm
+            for column in range(COLUMNS - 1):
+                before[column + 1] = here[column]
+            for column in range(COLUMNS):
+                z, mark = np.float32(here[column]), marked[column]
+                seen = np.float32(ONE) * np.float32(z > 0)
+                across = (z - np.float32(before[column])) * np.float32(before[column] > 0)
+                downward = (z - np.float32(above[column])) * np.float32(above[column] > 0)
+                height_m = camera_m + z * (first_rise + np.float32(column) * rise_a_column)
+                at = CHANNELS * column
+                inputs[at] = np.int32(seen) - ONE * (mark == OUTSIDE)
+                inputs[at + 1] = np.int32(seen * squashed(z - middle_mm, np.float32(_HALF_RELIEF_MM)))
+                inputs[at + 2] = np.int32(seen * squashed(across, half_across))
+                inputs[at + 3] = np.int32(seen * squashed(downward, half_down))
+                inputs[at + 4] = np.int32(seen * squashed(height_m, np.float32(1)))
+                inputs[at + 5] = ONE * (np.int32(mark >= OWN_BODY) + np.int32(mark == OWN_HEAD) - np.int32(mark == OTHERS))

@@ -1,159 +1,170 @@
-"""Sharing the person cells out among the heads that were found, and measuring each share."""
+"""Each accepted person's cells: their cylinder, grown along continuous depth, measured, and painted at full size."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from depth_people.detection.cells import Cells
-from rc_detector import DOWN, RIGHT, Grid, upsample
+from depth_people.detection.height_map import NOBODY
+from rc_detector import BODY, DOWN, HEAD, RIGHT, Grid, upsample
 
-UNCLAIMED = 63  # the owner of a body whose head is not in view
-CYLINDER_M = 0.3
-REACH_M = 1.0  # of an arm or a leg, from under the head
-IN_CYLINDER, CONNECTED, ALONE = 250, 400, 800  # thousandths of person that a cell needs
-LEAST_ALONE_M2 = 0.12
-_HEAD_M = 0.2  # the furthest that a head's cell is from its centre
+_HALF = 500  # thousandths of person from which a cell is in the mask
+_FAINT_SHARE = 0.7  # a person of whom the network is unsure keeps the cells with this share of their mean
+_REACH_M = 1.1  # of a limb, from the body's centre as seen from above
+_HEAD_SEARCH_M, _HEAD_M, _CROWN_M = 0.3, 0.2, 0.14  # radii round the head's centre
+_FACE_TO_CENTRE_M = 0.07
+_UPPER_BODY_M = 0.7  # under the head's centre
+_PART_BITS = 2  # `upsample` takes one byte a cell, so `paint` packs the owner above the part
 
-
-class Regions(NamedTuple):
-    owners: np.ndarray  # uint8 (rows, columns): the head's index + 1, UNCLAIMED, or 0
-    parts: np.ndarray  # uint8 (rows, columns): the class in the mask
-    low: np.ndarray  # (heads, 5): the least x, y, z, column and row of each head's cells
-    high: np.ndarray  # (heads, 5): the greatest
-    top: np.ndarray  # (heads,): the z of the top of the head
-    upper_area: np.ndarray  # (heads,): square metres seen of the head and the 0.7 m under its centre
-
-
-def cut_regions(cells: Cells, heads: np.ndarray) -> Regions:
-    """Cut a cylinder under each head (n, 3; level frame), then grow it along continuous depth to take in the limbs.
-
-    Where cylinders overlap, as for people shoulder to shoulder, a cell goes to the nearer axis.
-    """
-    flat = cells.points.reshape(3, -1), cells.area.ravel(), cells.person.ravel()
-    owners = _share_out(*flat, cells.links, heads)
-    extents = np.empty((2, len(heads), 5))
-    parts = np.zeros_like(owners)
-    top, upper_area = _measure(*flat, cells.head.ravel(), cells.area.shape[1], heads, owners, parts, extents)
-    return Regions(
-        owners.reshape(cells.area.shape), parts.reshape(cells.area.shape), extents[0], extents[1], top, upper_area
-    )
+# Places are in the level frame. The first three are given, and the rest are measured.
+REGION = np.dtype(
+    [
+        ("centre", np.float64, 3),
+        ("head", np.float64, 3),  # moved to the head's cells, if there are any
+        ("mean_person", np.float64),
+        ("cells", np.int64),
+        ("head_area", np.float64),
+        ("upper_area", np.float64),  # square metres seen of the head and the trunk
+        ("crown_z", np.float64),  # the top of the head; -inf if none of it shows
+        ("low", np.float64, 3),
+        ("high", np.float64, 3),
+        ("first_column", np.int64),
+        ("first_row", np.int64),
+        ("last_column", np.int64),
+        ("last_row", np.int64),
+    ]
+)
 
 
-def paint(regions: Regions, kept: list[int], grid: Grid, depth_mm: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+class Labels(NamedTuple):
+    """Both are uint8 (rows, columns), and 0 for background."""
+
+    owners: np.ndarray  # the region's index + 1
+    parts: np.ndarray  # BODY or HEAD
+
+
+def cut_regions(
+    cells: np.ndarray, owners: np.ndarray, regions: np.ndarray, grid: Grid, maps: np.ndarray, camera_z: float
+) -> Labels:
+    """Measure the `regions`, whose indices are the `owners` of the cells to start from. `maps` are the forests'."""
+    labels = Labels(np.zeros(grid.depth.shape, np.uint8), np.zeros(grid.depth.shape, np.uint8))
+    owners = _grow(cells, owners, regions, grid.links, maps[0], np.full(grid.depth.size, NOBODY, np.int32))
+    for radius_m in (_HEAD_SEARCH_M, _HEAD_M):
+        _centre_heads(cells, owners, regions, radius_m, camera_z, np.zeros((len(regions), 4)))
+    _measure(cells, owners, regions, maps, labels.owners, labels.parts)
+    return labels
+
+
+def paint(labels: Labels, kept: list[int], grid: Grid, depth_mm: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The full-size mask and instances, in which the kept regions are numbered from 1 and the others are left out."""
-    renumbered = np.zeros((UNCLAIMED + 1, 4), np.uint8)
-    renumbered[[UNCLAIMED, *kept]] = np.arange(4 * len(kept) + 4).reshape(-1, 4)
-    mask = upsample(renumbered[regions.owners, regions.parts], grid, depth_mm)
+    if not kept:
+        return np.zeros(depth_mm.shape, np.uint8), np.zeros(depth_mm.shape, np.uint8)
+    numbers = np.zeros(256, np.uint8)
+    numbers[np.add(kept, 1)] = np.arange(1, len(kept) + 1)
+    owners = numbers.take(labels.owners)
+    mask = upsample(owners << _PART_BITS | labels.parts * (owners > 0), grid, depth_mm)
     instances = np.empty_like(mask)
-    _split(mask.ravel(), instances.ravel())
+    _unpack(mask.ravel(), instances.ravel())
     return mask, instances
 
 
 @njit(cache=True, nogil=True)
-def _split(labels: np.ndarray, instances: np.ndarray) -> None:
-    for pixel in range(len(labels)):
-        instances[pixel] = labels[pixel] >> 2
-        labels[pixel] &= 3
-
-
-@njit(cache=True, nogil=True)
-def _share_out(
-    points: np.ndarray, area: np.ndarray, person: np.ndarray, links: np.ndarray, heads: np.ndarray
-) -> np.ndarray:
-    owners, queue, count = np.zeros(len(area), np.uint8), np.empty(len(area), np.uint32), 0
-    for cell in range(len(area)):
-        if person[cell] > IN_CYLINDER:
-            least, owner = CYLINDER_M**2, 0
-            for k in range(len(heads)):
-                distance = (points[0, cell] - heads[k, 0]) ** 2 + (points[1, cell] - heads[k, 1]) ** 2
-                if distance < least and points[2, cell] < heads[k, 2] + 0.2:
-                    least, owner = distance, k + 1
-            owners[cell], queue[count] = owner, cell
-            count += owner > 0
-    _grow(points, person, links, heads, owners, queue, count)
-    for cell in range(len(area)):
-        if person[cell] > ALONE and not owners[cell]:
-            owners[cell], queue[0] = UNCLAIMED, cell
-            size, total, certain = _grow(points, person, links, heads, owners, queue, 1), 0.0, 0.0
-            for member in queue[:size]:
-                total, certain = total + area[member], certain + area[member] * person[member]
-            if total < LEAST_ALONE_M2 or certain < ALONE * total:
-                for member in queue[:size]:
-                    owners[member] = UNCLAIMED + 1
-    return owners
+def _unpack(packed: np.ndarray, owners: np.ndarray) -> None:
+    """Leave the parts in `packed`."""
+    for pixel in range(len(packed)):
+        owners[pixel] = packed[pixel] >> _PART_BITS
+        packed[pixel] &= (1 << _PART_BITS) - 1
 
 
 @njit(cache=True, nogil=True)
 def _grow(
-    points: np.ndarray,
-    person: np.ndarray,
-    links: np.ndarray,
-    heads: np.ndarray,
-    owners: np.ndarray,
-    queue: np.ndarray,
-    count: int,
-) -> int:
-    """Breadth-first search from the first `count` cells of the queue. Returns how many it then holds."""
-    columns, right, down = links.shape[2], links[RIGHT].ravel(), links[DOWN].ravel()
+    cells: np.ndarray, seeds: np.ndarray, regions: np.ndarray, links: np.ndarray, person: np.ndarray, free: np.ndarray
+) -> np.ndarray:
+    """The owner of each cell, by a breadth-first search from the seeds. `free` is the flat grid, all NOBODY."""
+    columns, right, down = person.shape[1], links[RIGHT].ravel(), links[DOWN].ravel()
+    owners, queue, queued = np.empty_like(seeds), np.empty(len(cells), np.int32), 0
+    for k, cell in enumerate(cells):
+        owners[k], thousandths = NOBODY, person[cell["row"], cell["column"]]
+        if seeds[k] == NOBODY:
+            if thousandths > _HALF:
+                free[cell["row"] * columns + cell["column"]] = k
+        elif thousandths > min(_HALF, 1000 * _FAINT_SHARE * regions[seeds[k]]["mean_person"]):
+            owners[k], queue[queued] = seeds[k], k
+            queued += 1
     done = 0
-    while done < count:
-        cell = np.int64(queue[done])
-        owner, done = owners[cell], done + 1
+    while done < queued:
+        cell, owner = cells[queue[done]], owners[queue[done]]
+        done += 1
+        at, centre = cell["row"] * columns + cell["column"], regions[owner]["centre"]
         # The last column and row have no links, so the negative indices of the first read zeros.
         for other, linked in (
-            (cell + 1, right[cell]),
-            (cell - 1, right[cell - 1]),
-            (cell + columns, down[cell]),
-            (cell - columns, down[cell - columns]),
+            (at + 1, right[at]),
+            (at - 1, right[at - 1]),
+            (at + columns, down[at]),
+            (at - columns, down[at - columns]),
         ):
-            if linked and not owners[other] and person[other] > CONNECTED:
-                if owner != UNCLAIMED:
-                    dx, dy = points[0, other] - heads[owner - 1, 0], points[1, other] - heads[owner - 1, 1]
-                    if dx * dx + dy * dy > REACH_M**2:
-                        continue
-                owners[other], queue[count], count = owner, other, count + 1
-    return count
+            if linked and free[other] != NOBODY:
+                k = free[other]
+                if (cells[k]["x"] - centre[0]) ** 2 + (cells[k]["y"] - centre[1]) ** 2 < _REACH_M**2:
+                    owners[k], queue[queued], free[other] = owner, k, NOBODY
+                    queued += 1
+    return owners
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _centre_heads(
+    cells: np.ndarray, owners: np.ndarray, regions: np.ndarray, radius_m: float, camera_z: float, sums: np.ndarray
+) -> None:
+    """Move each head to just behind the mean of the head cells near it. `sums` (regions, 4) is zeroed."""
+    for k, cell in enumerate(cells):
+        if owners[k] != NOBODY and cell["head"] > 0.3:
+            head = regions[owners[k]]["head"]
+            if (cell["x"] - head[0]) ** 2 + (cell["y"] - head[1]) ** 2 + (cell["z"] - head[2]) ** 2 < radius_m**2:
+                weight = cell["area"] * cell["head"]
+                for axis, value in enumerate((cell["x"], cell["y"], cell["z"], np.float32(1))):
+                    sums[owners[k], axis] += weight * value
+    for k, region in enumerate(regions):
+        region["head_area"] = area = sums[k, 3]
+        if area:
+            x, y, z = sums[k, 0] / area, sums[k, 1] / area, sums[k, 2] / area - camera_z
+            further = 1 + _FACE_TO_CENTRE_M / np.sqrt(x * x + y * y + z * z)
+            head = region["head"]
+            head[0], head[1], head[2] = x * further, y * further, z * further + camera_z
 
 
 @njit(cache=True, nogil=True)
 def _measure(
-    points: np.ndarray,
-    area: np.ndarray,
-    person: np.ndarray,
-    head: np.ndarray,
-    columns: int,
-    heads: np.ndarray,
+    cells: np.ndarray,
     owners: np.ndarray,
-    parts: np.ndarray,
-    extents: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Fill the parts and the extents. The forest and the head's place together say what is head."""
-    top, upper_area = np.full(len(heads), -np.inf), np.zeros(len(heads))
-    extents[0], extents[1] = np.inf, -np.inf
-    for row in range(len(owners) // columns):
-        for column in range(columns):
-            cell = np.uint64(row * columns + column)
-            k = np.int64(owners[cell]) - 1
-            if k < 0 or k >= len(heads):
-                if k + 1 == UNCLAIMED:
-                    parts[cell] = 1 + (2 * head[cell] > person[cell])
-                else:
-                    owners[cell] = 0
-                continue
-            x, y, z = np.float64(points[0, cell]), np.float64(points[1, cell]), np.float64(points[2, cell])
-            for axis, found in enumerate((x, y, z, float(column), float(row))):
-                extents[0, k, axis], extents[1, k, axis] = (
-                    min(extents[0, k, axis], found),
-                    max(extents[1, k, axis], found),
-                )
-            across, above = (x - heads[k, 0]) ** 2 + (y - heads[k, 1]) ** 2, z - heads[k, 2]
-            upper_area[k] += area[cell] * (above > -0.7)
-            is_head = False
-            if across < _HEAD_M**2 and abs(above) < _HEAD_M:
-                place = min((above + 0.10) / 0.05, (0.16 - np.sqrt(across)) / 0.05, 1.0)
-                is_head = head[cell] > person[cell] * (0.5 - 0.45 * place)
-                if across < 0.14**2:
-                    top[k] = max(top[k], z + np.sqrt(area[cell]) / 2)
-            parts[cell] = 1 + is_head
-    return top, upper_area
+    regions: np.ndarray,
+    maps: np.ndarray,
+    owner_grid: np.ndarray,
+    part_grid: np.ndarray,
+) -> None:
+    """Fill the rest of the regions and the two grids. Only cells near the head's centre can be head."""
+    for region in regions:
+        region["crown_z"] = -np.inf
+        region["first_column"], region["first_row"] = owner_grid.shape[1], owner_grid.shape[0]
+        for axis in range(3):
+            region["low"][axis], region["high"][axis] = np.inf, -np.inf
+    for k, cell in enumerate(cells):
+        if owners[k] == NOBODY:
+            continue
+        region, row, column = regions[owners[k]], cell["row"], cell["column"]
+        region["cells"] += 1
+        for axis, value in enumerate((cell["x"], cell["y"], cell["z"])):
+            region["low"][axis] = min(region["low"][axis], value)
+            region["high"][axis] = max(region["high"][axis], value)
+        region["first_column"] = min(region["first_column"], column)
+        region["last_column"] = max(region["last_column"], column)
+        region["first_row"] = min(region["first_row"], row)
+        region["last_row"] = max(region["last_row"], row)
+
+        head = region["head"]
+        across_squared, above = (cell["x"] - head[0]) ** 2 + (cell["y"] - head[1]) ** 2, cell["z"] - head[2]
+        is_near_head = across_squared < _HEAD_M**2 and abs(above) < _HEAD_M
+        region["upper_area"] += cell["area"] * (above > -_UPPER_BODY_M)
+        if is_near_head and across_squared < _CROWN_M**2:
+            region["crown_z"] = max(region["crown_z"], cell["z"] + np.sqrt(cell["area"]) / 2)
+        owner_grid[row, column] = owners[k] + 1
+        part_grid[row, column] = HEAD if is_near_head and 2 * maps[1, row, column] > maps[0, row, column] else BODY

@@ -4,23 +4,42 @@ from typing import NamedTuple
 
 import numpy as np
 
+from depth_people.detection.cells import cell_intrinsics
 from depth_people.errors import InputError, method_refusals
 from depth_people.geometry.camera import Camera
-from rc_detector import Grid, Segmenter, checked_depth
+from rc_detector import COARSE_STEP, Context, Grid, Network, Segmenter, checked_depth
+
+_LEVEL_UP = np.array([0.0, -1.0, 0.0])
 
 
 class Segmented(NamedTuple):
     depth_mm: np.ndarray
     camera: Camera
     grid: Grid
-    maps: np.ndarray  # int16 (2, rows, columns): thousandths of person, and of head
+    context: Context  # the network's answers, from which people are found
+    maps: np.ndarray  # int16 (2, rows, columns): the forests' thousandths of person and of head, for the masks
+    up: np.ndarray  # the network's rough idea of the unit up vector, in the optical frame
 
 
 @method_refusals()
-def segment(depth_mm: np.ndarray, camera: Camera, segmenter: Segmenter) -> Segmented:
+def segment(depth_mm: np.ndarray, camera: Camera, network: Network, segmenter: Segmenter) -> Segmented:
     depth_mm = checked_depth(depth_mm)
     height, width = depth_mm.shape
     if (width, height) != (camera.width, camera.height):
         raise InputError(f"the image is {width}x{height}, but the camera is {camera.width}x{camera.height}")
     grid = Grid.of(depth_mm, camera.fx)
-    return Segmented(depth_mm, camera, grid, segmenter.probabilities(depth_mm, grid))
+    context = Context.of(grid, network)
+    maps = segmenter.probabilities(depth_mm, grid, context)
+    return Segmented(depth_mm, camera, grid, context, maps, _mean_up(context.ups, cell_intrinsics(camera, grid)))
+
+
+def _mean_up(ups: np.ndarray, intrinsics: tuple[float, float, float, float]) -> np.ndarray:
+    """The sum of the sheared vectors (rows, columns, 3) in the optical frame, at unit length."""
+    fx, fy, cx, cy = intrinsics
+    rows, columns, _ = ups.shape
+    up = ups.sum(axis=(0, 1), dtype=float)
+    along_sight = ups[..., 2]
+    up[0] += along_sight.sum(axis=0) @ (COARSE_STEP * np.arange(columns) - cx) / fx
+    up[1] += along_sight.sum(axis=1) @ (COARSE_STEP * np.arange(rows) - cy) / fy
+    length = np.sqrt(up @ up)
+    return up / length if 0 < length < np.inf else _LEVEL_UP

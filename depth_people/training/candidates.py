@@ -1,68 +1,73 @@
 """The verifier's training set: what the height map proposes in simulated rooms, and the truth about each."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from depth_people.datasets.scene_folder import SceneFolder
-from depth_people.detection.detector import lift, propose
-from depth_people.detection.patches import cut_patches
-from depth_people.detection.verifier import facts
-from depth_people.errors import InputError
-from rc_detector import Grid, Segmenter
+from depth_people.detection.candidates import Candidates, find_candidates
+from depth_people.detection.patches import Patches, cut_patches
+from depth_people.detection.segmented import segment
+from depth_people.detection.verifier import POSTURES
+from depth_people.geometry.floor import Floor
+from depth_people.training.grids import simulated_frames
+from depth_people.training.spoiling import spoil
+from rc_detector import Segmenter
 
-RIGHT_M, WRONG_M = 0.17, 0.28  # a candidate between these distances from a head is neither right nor wrong
-_DECOYS = 3  # a frame
+_MAIN_SHARE = 0.45  # a candidate is a person if this share of it is theirs, and no other candidate has more of them
+_SPOILT_SHARE, _FLOORLESS_SHARE = 0.4, 0.35
+_FEWEST_CELLS, _LEAST_AREA_M2 = 12, 0.02  # whoever shows less can't be told from a thing, and is not learned from
 
-
-class Candidates(NamedTuple):
-    patches: np.ndarray  # uint8 (n, SIDE, SIDE)
-    facts: np.ndarray  # float32 (n, FACTS)
-    is_person: np.ndarray  # float32 (n,)
-    offsets: np.ndarray  # float32 (n, 3): to the head's centre, in metres
-
-
-def scene_candidates(scene: SceneFolder, segmenter: Segmenter, seed: list[int]) -> list[Candidates]:
-    """For each frame: the proposals, each true head with a jitter, and decoys.
-
-    Decoys are the tops of things that the masks did not fall for here, but may in a real room.
-    """
-    rng, camera, floor, found = np.random.default_rng(seed), scene.camera, scene.floor, []
-    labels = scene.people()
-    if not floor or not labels or not all("head_m" in person for people in labels.values() for person in people):
-        raise InputError(
-            f"{scene.path}: the verifier learns from `simulate --kind rooms`, which records floors and heads"
-        )
-    for frame, people in labels.items():
-        depth_mm = scene.depth(frame)
-        grid = Grid.of(depth_mm, camera.fx)
-        maps = segmenter.probabilities(depth_mm, grid)
-        everything = np.stack([1000 * (grid.depth > 0), 0 * grid.depth]).astype(np.int16)
-        decoys, heights = propose(lift(grid, camera, everything, floor), floor)
-        decoys = rng.permutation(decoys[(heights > 0.6) & (heights < 2.1)])[:_DECOYS]
-        seen, heads, findable = _truth(people, depth_mm, scene)
-        jittered = seen[findable]
-        proposed = propose(lift(grid, camera, maps, floor), floor)[0]
-        centres = np.r_[proposed, decoys, jittered + rng.normal(0, 0.035, jittered.shape)]
-        distances = np.linalg.norm(centres[:, None] - np.r_[seen, [(0, 0, 1e3)]], axis=2)
-        nearest, distance = distances.argmin(axis=1), distances.min(axis=1)
-        right = (distance < RIGHT_M) & np.r_[findable, False][nearest]
-        keep = right | (distance > WRONG_M)
-        offsets = (np.r_[heads, [(0, 0, 0)]][nearest] - centres) * right[:, None]
-        centres = centres[keep]
-        known = facts(centres, centres @ floor.plane[:3] + floor.plane[3])
-        patches = cut_patches(depth_mm, camera.intrinsics, centres)
-        found.append(Candidates(patches, known, right[keep].astype(np.float32), offsets[keep].astype(np.float32)))
-    return found
+# Places and directions are in the optical frame. But for the first two, the fields hold only for a person.
+TRUTH = np.dtype(
+    [
+        ("is_person", np.bool_),
+        ("is_fragment", np.bool_),  # a lesser part of a person
+        ("centre", np.float32, 3),
+        ("head", np.float32, 3),
+        ("head_visible", np.bool_),
+        ("posture", np.int64),
+        ("facing", np.float32, 3),
+        ("stature_m", np.float32),
+    ]
+)
 
 
-def _truth(
-    people: list[dict[str, Any]], depth_mm: np.ndarray, scene: SceneFolder
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each person's labelled point and head centre, and whether the head shows or is just above the image."""
-    u, v = np.array([person["head"] for person in people], int).reshape(-1, 2).T
-    seen = scene.camera.unproject(u, v, depth_mm[v, u] / 1000)
-    heads = np.array([person["head_m"] for person in people]).reshape(-1, 3)
-    shows = np.array([person["head_share"] > 0.3 for person in people], bool)
-    above = (v < 0.1 * scene.camera.height) & (np.linalg.norm(heads - seen, axis=1) < 0.4)
-    return seen, heads, shows | above
+def scene_examples(scene: SceneFolder, segmenter: Segmenter, rng: Generator) -> Iterator[tuple[Patches, np.ndarray]]:
+    """For each frame, its candidates' patches and TRUTH. Some frames are spoilt, and some have no floor or a poor one."""
+    assert segmenter.network
+    for depth_mm, _, instances, people in simulated_frames(scene):
+        if rng.random() < _SPOILT_SHARE:
+            depth_mm = spoil(depth_mm, instances > 0, rng)
+        segmented = segment(depth_mm, scene.camera, segmenter.network, segmenter)
+        floor = _roughly(scene.floor, rng) if scene.floor and rng.random() > _FLOORLESS_SHARE else None
+        candidates = find_candidates(segmented, floor)
+        truths, is_clear = _truths(candidates, segmented.grid.pick_labels(instances, depth_mm), people)
+        yield Patches(*(part[is_clear] for part in cut_patches(segmented, candidates))), truths[is_clear]
+
+
+def _roughly(floor: Floor, rng: Generator) -> Floor:
+    """As an estimate would have it: mostly close, and now and then far off."""
+    error = rng.choice([0.007, 0.05], p=[0.88, 0.12])
+    plane = np.add(floor.plane, rng.normal(0, error, 4) * (1, 1, 1, 3))
+    return Floor.from_plane([*plane[:3], max(plane[3], 0.1)])
+
+
+def _truths(candidates: Candidates, instances: np.ndarray, people: list[dict[str, Any]]) -> tuple[np.ndarray, np.ndarray]:
+    """TRUTH for each candidate, and whether it is clear enough to learn from."""
+    found, cells = candidates.found, candidates.cells
+    truths, is_clear = np.zeros(len(found), TRUTH), np.ones(len(found), bool)
+    whose = instances[cells["row"], cells["column"]]
+    is_owned = candidates.owners == found["number"][:, None]
+    for person in people if len(found) else ():
+        overlaps = (is_owned & (whose == person["instance"])) @ cells["person"]
+        shares = overlaps / (is_owned @ cells["person"])
+        truths["is_fragment"] |= shares > _MAIN_SHARE
+        main = int(np.argmax(overlaps * (shares > _MAIN_SHARE)))
+        if shares[main] > _MAIN_SHARE:
+            facts = person["position"], person["head_m"], person["head_visible"], POSTURES.index(person["posture"])
+            truths[main] = (True, False, *facts, person["facing"], person["stature_m"])
+            is_clear[main] = found["cells"][main] >= _FEWEST_CELLS and found["area"][main] >= _LEAST_AREA_M2
+    return truths, is_clear

@@ -1,7 +1,7 @@
 """Simulated frames thinned to their grids, and the random crops of them that the context network learns from."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -36,13 +36,18 @@ class Crops(NamedTuple):
     coarse_ups: np.ndarray
 
 
-def labelled_grids(scene: SceneFolder) -> Iterator[LabelledGrid]:
-    up = np.array(scene.floor.plane[:3] if scene.floor else (0, 0, 0), np.float32)
+def simulated_frames(scene: SceneFolder) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]]:
+    """The depth, mask, instances and people of each frame."""
     for frame, people in scene.people().items():
         mask, instances = scene.labels(frame), scene.labels(frame, "instances")
-        if mask is None or instances is None or not all("position" in person for person in people):
-            raise InputError(f"{scene.path}: a network learns from what `simulate` writes: masks, instances, positions")
-        depth_mm = scene.depth(frame)
+        if mask is None or instances is None or not all("facing" in person for person in people):
+            raise InputError(f"{scene.path}: this needs what `simulate` writes: masks, instances and each body's pose")
+        yield scene.depth(frame), mask, instances, people
+
+
+def labelled_grids(scene: SceneFolder) -> Iterator[LabelledGrid]:
+    up = np.array(scene.floor.plane[:3] if scene.floor else (0, 0, 0), np.float32)
+    for depth_mm, mask, instances, people in simulated_frames(scene):
         grid = Grid.of(depth_mm, scene.camera.fx)
         owners = grid.pick_labels(instances, depth_mm).astype(np.int8)
         owners[grid.pick_labels(mask, depth_mm) == HEAD] *= -1

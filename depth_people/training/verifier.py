@@ -1,88 +1,157 @@
-"""Fitting the verifier's network with PyTorch."""
+"""Learning the verifier from simulated rooms."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch import nn
 from torch.nn import functional
 from tqdm import tqdm
 
-from depth_people.detection.patches import CHANNELS, HOLE, SIDE
-from depth_people.detection.verifier import CONVOLUTIONS, FACTS, HIDDEN, OFFSET_UNIT_M, Verifier
-from depth_people.training.candidates import Candidates
+from depth_people.datasets.scene_folder import SceneFolder
+from depth_people.detection import verifier
+from depth_people.detection.patches import CHANNELS, COLUMNS, Patches
+from depth_people.detection.verifier import POSTURES, Verifier, facing_axes, facts_of
+from depth_people.geometry.shear import shear
+from depth_people.training.candidates import scene_examples
+from rc_detector import ONE, Segmenter
+from rc_detector.fitting import Trainable, fit
 
-_BATCH = 256
+_BATCH = 128
+_RATE, _CONTINUING_RATE = 0.015, 0.009
+_FALSE_ALARM_COST = 2.0  # of a miss: people are far commoner in the simulator than where a robot looks
+_MIRROR = np.array([-1, 1, 1], np.float32)
 
 
-class Network(nn.Module):
-    """The verifier with batch normalisation, which `folded` takes into the weights."""
+class Examples(NamedTuple):
+    patches: Patches
+    truths: np.ndarray  # TRUTH
 
+    @classmethod
+    def collect(cls, scenes: Sequence[SceneFolder], segmenter: Segmenter, seed: int) -> "Examples":
+        rng = np.random.default_rng(seed)
+        frames = [one for scene in tqdm(scenes, "proposing", disable=None) for one in scene_examples(scene, segmenter, rng)]
+        patches, truths = zip(*frames, strict=True)
+        return cls(Patches(*map(np.concatenate, zip(*patches, strict=True))), np.concatenate(truths))
+
+    def take(self, rows: np.ndarray) -> "Examples":
+        return Examples(Patches(*(part[rows] for part in self.patches)), self.truths[rows])
+
+
+class TrainableVerifier(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        layers: list[nn.Module] = []
-        before, side = CHANNELS.shape[1], SIDE
-        for kernel, stride, after in CONVOLUTIONS:
-            layers += [nn.Conv2d(before, after, kernel, stride, 1, bias=False), nn.BatchNorm2d(after), nn.ReLU(True)]
-            before, side = after, side // stride
-        self.convolutions = nn.Sequential(*layers)
-        self.hidden, self.last = nn.Linear(side * side * before + FACTS, HIDDEN), nn.Linear(HIDDEN, 4)
+        self.eyes = Trainable(verifier.EYES, CHANNELS)
+        self.judge = Trainable(verifier.JUDGE, verifier.JUDGE_INPUTS)
 
-    def forward(self, patches: np.ndarray, facts: np.ndarray) -> torch.Tensor:
-        maps = self.convolutions(torch.from_numpy(CHANNELS.take(patches, axis=0)).permute(0, 3, 1, 2))
-        flat = torch.cat([maps.permute(0, 2, 3, 1).flatten(1), torch.from_numpy(facts)], 1)
-        return self.last(self.hidden(flat).relu())
+    def forward(self, patches: Patches) -> torch.Tensor:
+        return self.judge(self._judge_inputs(patches))[0].flatten(1)
+
+    def start_from(self, start: Verifier, patches: Patches) -> None:
+        self.eyes.start_from(start.eyes, patches.inputs())
+        self.judge.start_from(start.judge, self._judge_inputs(patches))
 
     def folded(self) -> Verifier:
-        self.eval()
-        blocks: list[Any] = list(self.convolutions)
-        fused = [nn.utils.fuse_conv_bn_eval(blocks[k], blocks[k + 1]) for k in range(0, len(blocks), 3)]
-        layers = [(layer.weight.permute(2, 3, 1, 0).flatten(0, 2), layer.bias) for layer in fused]
-        layers += [(layer.weight.T, layer.bias) for layer in (self.hidden, self.last)]
-        return Verifier([(w.detach().contiguous().numpy(), b.detach().numpy()) for w, b in layers])
+        return Verifier(self.eyes.folded(), self.judge.folded())
+
+    def _judge_inputs(self, patches: Patches) -> torch.Tensor:
+        (seen,) = self.eyes(patches.inputs())
+        return torch.cat([ONE * seen.flatten(1), torch.from_numpy(facts_of(patches.settings))], 1)[:, None, None]
 
 
-def fit(data: Candidates, epochs: int, seed: int, jobs: int) -> Verifier:
+def train_verifier(examples: Examples, start: Verifier | None, steps: int, seed: int, jobs: int) -> Verifier:
     torch.manual_seed(seed)
     torch.set_num_threads(jobs)
-    rng, network = np.random.default_rng(seed), Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    batches = max(len(data.patches) // _BATCH, 1)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=epochs * batches, pct_start=0.15)
-    orders = (np.array_split(rng.permutation(len(data.patches)), batches) for _ in range(epochs))
-    for rows in tqdm((rows for order in orders for rows in order), "fitting", epochs * batches, disable=None):
-        batch = _augmented(Candidates(*(part[rows] for part in data)), rng)
-        loss = _loss(network(batch.patches, batch.facts), batch)
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
-        schedule.step()
-    return network.folded()
+    rng, model = np.random.default_rng(seed), TrainableVerifier()
+    if start:
+        model.start_from(start, _draw_batch(examples, 8 * _BATCH, rng).patches)
+
+    def next_loss() -> torch.Tensor:
+        batch = _draw_batch(examples, _BATCH, rng)
+        return _loss(model(batch.patches), batch)
+
+    normalised = model.eyes.normalised_weights() + model.judge.normalised_weights()
+    rate = _CONTINUING_RATE if start else _RATE
+    fit(model, normalised, next_loss, steps, rate, lambda steps: tqdm(steps, "fitting", disable=None))
+    return model.folded()
 
 
-def _loss(out: torch.Tensor, batch: Candidates) -> torch.Tensor:
-    """A false alarm costs more than a miss: people are far commoner in the simulator than where a robot looks."""
-    is_person, offsets = torch.from_numpy(batch.is_person), torch.from_numpy(batch.offsets) / OFFSET_UNIT_M
-    mistaken = functional.binary_cross_entropy_with_logits(out[:, 0], is_person, 3 - 2 * is_person)
-    misplaced = functional.smooth_l1_loss(out[:, 1:], offsets, reduction="none", beta=0.2).sum(1) * is_person
-    return mistaken + 0.3 * misplaced.mean()
+def measure_verifier(trained: Verifier, examples: Examples) -> dict[str, float]:
+    batches = np.array_split(np.arange(len(examples.truths)), len(examples.truths) // 500 + 1)
+    judged = np.concatenate([trained(examples.take(rows).patches) for rows in batches])
+    truths, is_person = examples.truths, examples.truths["is_person"]
+    is_upright = is_person & (truths["posture"] != POSTURES.index("lying"))
+    cosines = (judged["facing"] * truths["facing"]).sum(axis=1).clip(-1, 1)
+    figures = {
+        "people_accepted": (judged["score"] > 0.5)[is_person],
+        "others_refused": (judged["score"] < 0.5)[~is_person],
+        "posture_right": (judged["posture"] == truths["posture"])[is_person],
+        "centre_error_m": np.linalg.norm(judged["centre"] - truths["centre"], axis=1)[is_person],
+        "facing_error_deg": np.degrees(np.arccos(cosines))[is_upright],
+    }
+    return {name: round(float(values.mean()), 3) for name, values in figures.items() if len(values)}
 
 
-def _augmented(batch: Candidates, rng: np.random.Generator) -> Candidates:
-    """Mirror half, hide the floor from a third, shift, stretch and punch the relief, and cut some out of it."""
-    count = len(batch.patches)
-    patches, facts, is_person, offsets = batch
-    mirrored = rng.random(count) < 0.5
-    patches[mirrored], offsets[mirrored, 0] = patches[mirrored, :, ::-1], -offsets[mirrored, 0]
-    facts[rng.random(count) < 0.33, 1:] = 0
-    table = np.tile(np.arange(256, dtype=np.float32), (count, 1))
-    shift = rng.normal(0, 3, (count, 1))
-    table[:, 1:254] = np.clip((table[:, 1:254] - 127) * rng.uniform(0.85, 1.15, (count, 1)) + 127.5 + shift, 0, 254)
-    kept = np.where(rng.random((count, 1)) < 0.12, rng.uniform(50, 127, (count, 1)), 128)
-    table[np.abs(np.arange(256) - 127) >= kept] = HOLE
-    offsets[:, 2] += shift[:, 0] / 254
-    patches = table.astype(np.uint8).take(patches + 256 * np.arange(count)[:, None, None])
+def _draw_batch(examples: Examples, count: int, rng: Generator) -> Examples:
+    """Half are mirrored, and some get a hole."""
+    batch = examples.take(rng.integers(len(examples.truths), size=count))
+    depth, marks, settings = batch.patches
+    half = np.s_[: count // 2]
+    depth[half], marks[half] = depth[half, :, ::-1], marks[half, :, ::-1]
+    settings["ray_x"][half] *= -1
+    settings["first_ray_x"][half] = -(settings["first_ray_x"] + (COLUMNS - 1) * settings["column_ray"])[half]
+    for vectors in (settings["up"], batch.truths["centre"], batch.truths["head"], batch.truths["facing"]):
+        vectors[half] *= _MIRROR
     for index in np.flatnonzero(rng.random(count) < 0.2):
-        (top, left), (height, width) = rng.integers(0, SIDE, 2), rng.integers(1, 7, 2)
-        patches[index, top : top + height, left : left + width] = HOLE
-    return Candidates(patches, facts, is_person, offsets)
+        (top, left), (height, width) = rng.integers(depth.shape[1:]), rng.integers(1, 9, 2)
+        depth[index, top : top + height, left : left + width] = 0
+    return batch
+
+
+def _loss(outputs: torch.Tensor, batch: Examples) -> torch.Tensor:
+    is_person = batch.truths["is_person"]
+    costs = np.where(is_person | batch.truths["is_fragment"], 1, _FALSE_ALARM_COST)
+    score = functional.binary_cross_entropy_with_logits(outputs[:, verifier.SCORE], _floats(is_person), _floats(costs))
+    of_people = _description_loss(outputs[is_person], batch.patches.settings[is_person], batch.truths[is_person])
+    return 2 * score + of_people.sum() / len(outputs)
+
+
+def _description_loss(outputs: torch.Tensor, settings: np.ndarray, truths: np.ndarray) -> torch.Tensor:
+    """For each person, how wrong all else that is said of them is."""
+    rays = np.c_[settings["ray_x"], settings["ray_y"], np.ones(len(settings))]
+
+    def misplaced(first: int, points: np.ndarray) -> torch.Tensor:
+        offsets = shear(points - rays * settings["depth_m"][:, None], rays) / verifier.OFFSET_UNIT_M
+        return ((outputs[:, first : first + 3] - _floats(offsets)).square().sum(1) + 0.01).sqrt()
+
+    stature = _floats((truths["stature_m"] - verifier.USUAL_STATURE_M) / verifier.STATURE_UNIT_M)
+    visible = functional.binary_cross_entropy_with_logits(
+        outputs[:, verifier.HEAD_VISIBLE], _floats(truths["head_visible"]), reduction="none"
+    )
+    posture_logits = outputs[:, verifier.POSTURE : verifier.POSTURE + len(POSTURES)]
+    posture = functional.cross_entropy(posture_logits, torch.tensor(truths["posture"].tolist(), dtype=torch.long), reduction="none")
+    return (
+        0.6 * misplaced(verifier.TO_CENTRE, truths["centre"])
+        + 0.3 * misplaced(verifier.TO_HEAD, truths["head"])
+        + 0.2 * (outputs[:, verifier.STATURE] - stature).abs()
+        + 0.3 * visible
+        + 0.6 * posture
+        + 0.6 * _facing_loss(outputs, settings, truths)
+    )
+
+
+def _facing_loss(outputs: torch.Tensor, settings: np.ndarray, truths: np.ndarray) -> torch.Tensor:
+    """The negative log-probability of the true angle; 0 for whoever lies."""
+    axes = np.array([facing_axes(setting) for setting in settings]).reshape(-1, 2, 3)
+    across, away = np.einsum("nab,nb->an", axes, truths["facing"])
+    angles = np.arctan2(away, across)
+    terms = outputs[:, verifier.FACING : verifier.FACING + len(verifier.HARMONICS)]
+    true_harmonics = np.c_[np.cos(angles), np.sin(angles), np.cos(2 * angles), np.sin(2 * angles)]
+    surprise = (terms @ _floats(verifier.HARMONICS)).logsumexp(1) - (terms * _floats(true_harmonics)).sum(1)
+    return surprise * _floats(truths["posture"] != POSTURES.index("lying"))
+
+
+def _floats(array: np.ndarray) -> torch.Tensor:
+    return torch.from_numpy(np.array(array, np.float32))

@@ -17,7 +17,7 @@ from rc_detector.spread import Spreader
 from rc_detector.stencils import compute
 from rc_detector.training import paper_table
 from rc_detector.upsample import upsample
-from rc_detector.view import MARGIN, SCALES, Survey, _probes, _unsettled, stencils_of
+from rc_detector.view import MARGIN, SCALES, Survey, place_probes, _unsettled, stencils_of
 
 seeds, focals = st.integers(0, 10**6), st.sampled_from([130.0, 285.0, 365.0, 525.0])
 
@@ -122,7 +122,7 @@ def test_samples(seed):
         near = [k for k in options if k >= 0 and depth.flat[k] and abs(depth.flat[k] - z) <= tolerance_mm(z)]
         leaders[v, u] = [*near, v * depth.shape[1] + u][0]
     assert np.array_equal(np.r_[cells.astype(int), -1][owner], leaders)
-    scales = SCALES[_probes(cells, depth, 135.0)[:, 2]]
+    scales = SCALES[place_probes(cells, depth, 135.0)[:, 2]]
     np.testing.assert_allclose(scales, np.clip(135_000 / depth.flat[cells], SCALES[0], SCALES[-1]), rtol=0.06)
 
 
