@@ -1,16 +1,17 @@
 """Learning a `Network`'s weights with PyTorch."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from torch import nn
+from tqdm import tqdm
 
 from rc_detector.network import DOUBLE, HALVE, NO_SKIP, ONE, Layer, Network, Wiring
 
 _MOMENTUM = 0.9
-_ADAM_RATE = 3e-3
+_ADAM_SHARE = 0.25  # Adam's rate, as a share of the other
 _WARM_UP_STEPS = 100
 # A polynomial that drives every singular value towards 1 (Jordan and others' Muon optimiser, 2024).
 _ORTHOGONALISING = 3.4445, -4.7750, 2.0315
@@ -82,7 +83,6 @@ def fit(
     next_loss: Callable[[], torch.Tensor],
     steps: int,
     rate: float,
-    progress: Callable[[Iterable[int]], Iterable[int]],
 ) -> None:
     """Descend on a new batch's loss at each step, at a rate that falls to 0.
 
@@ -90,14 +90,14 @@ def fit(
     needs about half the steps that Adam does. Adam moves the rest.
     """
     others = [weights for weights in model.parameters() if not any(weights is one for one in normalised)]
-    adam = torch.optim.AdamW(others, _ADAM_RATE, weight_decay=0.01)
+    adam = torch.optim.AdamW(others, weight_decay=0.01)
     momenta = [torch.zeros_like(weights) for weights in normalised]
-    for step in progress(range(steps)):
+    for step in tqdm(range(steps), "fitting", disable=None):
         share = min((step + 1) / _WARM_UP_STEPS, 1) * (1 - step / steps)
         model.zero_grad()
         next_loss().backward()
         nn.utils.clip_grad_norm_(model.parameters(), 3.0)
-        adam.param_groups[0]["lr"] = _ADAM_RATE * share
+        adam.param_groups[0]["lr"] = _ADAM_SHARE * rate * share
         adam.step()
         for weights, momentum in zip(normalised, momenta, strict=True):
             _turn(weights, momentum, rate * share)

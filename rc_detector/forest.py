@@ -39,6 +39,18 @@ class Forest(NamedTuple):
             roots.append(roots[-1] + len(nodes))
         return cls(features, np.concatenate(all_nodes), np.concatenate(all_votes), np.array(roots[:-1], np.uint32))
 
+    def joined(self, other: "Forest") -> "Forest":
+        """One forest with the trees of both."""
+        nodes = other.nodes.copy()
+        nodes["feature"] += len(self.features)
+        nodes["child"][nodes["child"] > 0] += len(self.nodes)
+        return Forest(
+            features=np.concatenate([self.features, other.features]),
+            nodes=np.concatenate([self.nodes, nodes]),
+            votes=np.concatenate([self.votes, other.votes]),
+            roots=np.concatenate([self.roots, other.roots + np.uint32(len(self.nodes))]),
+        )
+
     def predict(
         self, integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int, haste: float = 0.0
     ) -> np.ndarray:

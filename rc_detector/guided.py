@@ -44,5 +44,5 @@ def _doubtful_cells(person: np.ndarray, head: np.ndarray) -> np.ndarray:
     cells, count = np.empty(len(person) + 1, np.uint32), 0
     for cell in range(len(person)):
         cells[count] = cell
-        count += ((SURE_NOT < person[cell]) & (person[cell] < SURE)) | ((SURE_NOT < head[cell]) & (head[cell] < SURE))
+        count += ((person[cell] > SURE_NOT) & (person[cell] < SURE)) | ((head[cell] > SURE_NOT) & (head[cell] < SURE))
     return cells[:count]

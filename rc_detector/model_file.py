@@ -1,18 +1,18 @@
 """The mask model's file: one .npz of plain arrays. Kernels trust their indices, so reading checks every one."""
 
-from rc_detector.context import COARSE_STEP, FINE_STEP, INPUTS
-from rc_detector.guided import GUIDED_CHANNELS
-from rc_detector.network import Network
 import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from rc_detector.context import COARSE_STEP, FINE_STEP, INPUTS
 from rc_detector.cues import CUES
 from rc_detector.errors import MaskInputError
 from rc_detector.features import FEATURE
 from rc_detector.forest import NODE, Forest
+from rc_detector.guided import GUIDED_CHANNELS
+from rc_detector.network import Network
 from rc_detector.view import CHANNELS
 
 KIND, VERSION = "rc_detector", 2  # version 1 is the same without a network
@@ -48,7 +48,9 @@ def read_model(path: Path) -> StoredModel:
             _require(sum(entry.file_size for entry in arrays.zip.infolist()) <= MAX_BYTES, "it unpacks to over 512 MB")
             _require("kind" in arrays and str(arrays["kind"]) == KIND, "it is another kind of file")
             version = int(arrays["format_version"])
-            _require(1 <= version <= VERSION, f"its format is version {version}, and this release reads up to {VERSION}")
+            _require(
+                1 <= version <= VERSION, f"its format is version {version}, and this release reads up to {VERSION}"
+            )
             scaled, count = bool(arrays["scaled"]), int(arrays["forests"])
             network = _network(arrays) if "wiring" in arrays else None
             if network:

@@ -1,8 +1,5 @@
 """The public face of the detector."""
 
-from rc_detector.context import Context
-from rc_detector.guided import Doubts
-from rc_detector.network import Network
 import math
 from collections.abc import Sequence
 from os import PathLike
@@ -11,11 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from rc_detector.context import Context
 from rc_detector.cues import FULL
 from rc_detector.errors import MaskInputError
 from rc_detector.forest import Forest
 from rc_detector.grid import Grid, checked_depth
+from rc_detector.guided import Doubts
 from rc_detector.model_file import StoredModel, read_model, write_model
+from rc_detector.network import Network
 from rc_detector.upsample import upsample
 from rc_detector.view import Survey, stencils_of
 

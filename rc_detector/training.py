@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
+from rc_detector.context import Context
 from rc_detector.cues import CUES
 from rc_detector.errors import MaskInputError
 from rc_detector.features import PAPER_LARGEST_SIDE, paper_features
 from rc_detector.forest import Forest
 from rc_detector.grid import Grid
+from rc_detector.guided import GUIDED_CHANNELS, Doubts
+from rc_detector.network import Network
 from rc_detector.pool import draw_features
 from rc_detector.segmenter import Segmenter
 from rc_detector.stencils import compute
@@ -32,7 +36,13 @@ class Stage:
 
 
 STAGES = (Stage(2, 14, 6000, 700_000), Stage(4, 17, 20_000, 1_000_000), Stage(5, 17, 20_000, 1_000_000))
-_POOL, _KEPT, _TRIAL_SAMPLES = 1600, 300, 100_000
+GUIDED_STAGE = Stage(3, 11, 1000, 500_000)
+_POOL, _KEPT, _TRIAL_SAMPLES = 1600, 300, 100_000  # features drawn, features kept, and the samples that choose them
+_GUIDED_KEPT, _MOST_GUIDED_IMAGES = 120, 3000
+_FEATURES_A_SPLIT = 40
+
+# Given an example, stencils and a number: that many samples at most, as their features and their labels.
+Sampler = Callable[[Example, np.ndarray, int], tuple[np.ndarray, np.ndarray]]
 
 
 def train(
@@ -42,7 +52,7 @@ def train(
     jobs: int = -1,
     progress: Progress = lambda items, _: items,
 ) -> Segmenter:
-    """The default model. `examples` may load its items on demand; memory depends on the stages alone.
+    """A cascade of forests. `examples` may load its items on demand; memory depends on the stages alone.
 
     Each forest learns from its own share of the images, so that it sees the mistakes that earlier ones make on new
     images, and only from samples that they left open: the hard negatives.
@@ -52,66 +62,107 @@ def train(
     shares = np.split(rng.permutation(len(examples)), ends[:-1] * len(examples) // ends[-1])
     forests: list[Forest] = []
     for stage, share in zip(stages, shares, strict=True):
-        images, name = share if len(share) else np.arange(len(examples)), f"forest {len(forests) + 1}"
-        pool, trial = draw_features(_POOL, CHANNELS if forests else CUES, rng), min(_TRIAL_SAMPLES, stage.samples)
-        some = images[: max(len(images) // 4, 100)]
-        table = _table(
-            examples, progress(some, f"{name}, choosing"), -(-trial // len(some)), len(some), forests, pool, rng
+        images = share if len(share) else np.arange(len(examples))
+        sampler = partial(_open_samples, Segmenter(forests, True, {}), rng)
+        pool = draw_features(_POOL, CHANNELS if forests else CUES, rng)
+        forests.append(_Grower(examples, sampler, seed, jobs, progress).grow(images, pool, _KEPT, stage))
+    return Segmenter(forests, True, {"images": len(examples), "seed": seed, "stages": list(map(asdict, stages))})
+
+
+def train_guided(
+    examples: Sequence[Example],
+    start: Segmenter,
+    stage: Stage = GUIDED_STAGE,
+    seed: int = 0,
+    jobs: int = -1,
+    progress: Progress = lambda items, _: items,
+) -> Segmenter:
+    """A model with the network and the trees of `start`, and more trees for the cells that it leaves in doubt."""
+    assert start.network
+    rng = np.random.default_rng(seed)
+    grower = _Grower(examples, partial(_doubtful_samples, start.network, rng), seed, jobs, progress)
+    images = rng.permutation(len(examples))[:_MOST_GUIDED_IMAGES]
+    forest = grower.grow(images, draw_features(_POOL // 2, GUIDED_CHANNELS, rng), _GUIDED_KEPT, stage)
+    forest = start.forests[0].joined(forest) if start.forests else forest
+    provenance = {"images": len(images), "seed": seed, "stages": [asdict(stage)], "started_from": start.provenance}
+    return Segmenter([forest], True, provenance, start.network)
+
+
+@dataclass(frozen=True)
+class _Grower:
+    examples: Sequence[Example]
+    sampler: Sampler
+    seed: int
+    jobs: int
+    progress: Progress
+
+    def grow(self, images: np.ndarray, pool: np.ndarray, kept: int, stage: Stage) -> Forest:
+        """A forest on the features of the pool that a small trial finds best."""
+        trial_images = images[: max(len(images) // 4, 100)]
+        scout = RandomForestClassifier(
+            8, min_samples_leaf=10, max_features=_FEATURES_A_SPLIT, random_state=self.seed, n_jobs=self.jobs
         )
-        scout = RandomForestClassifier(8, min_samples_leaf=10, max_features=40, random_state=seed, n_jobs=jobs)
-        features = pool[np.sort(np.argsort(-scout.fit(*table).feature_importances_)[:_KEPT])]
-        each = -(-stage.samples // len(images))
-        table = _table(examples, progress(images, f"{name}, sampling"), each, len(images), forests, features, rng)
+        scout.fit(*self._table(trial_images, pool, min(_TRIAL_SAMPLES, stage.samples // 5 + 1000)))
+        features = pool[np.sort(np.argsort(-scout.feature_importances_)[:kept])]
+        table = self._table(images, features, stage.samples)
         fitted = RandomForestClassifier(
             criterion="entropy",
             max_depth=stage.depth,
             max_leaf_nodes=stage.leaves,
             min_samples_leaf=5,
-            max_features=40,
-            random_state=seed,
-            n_jobs=jobs,
+            max_features=_FEATURES_A_SPLIT,
+            random_state=self.seed,
+            n_jobs=self.jobs,
             warm_start=True,
         )
-        for trees in progress([*range(2, stage.trees, 2), stage.trees], f"{name}, growing"):
+        for trees in self.progress([*range(2, stage.trees, 2), stage.trees], "growing"):
             fitted.set_params(n_estimators=trees).fit(*table)
-        forests.append(Forest.from_sklearn(fitted, features))
-        del table
-    return Segmenter(forests, True, {"images": len(examples), "seed": seed, "stages": list(map(asdict, stages))})
+        return Forest.from_sklearn(fitted, features)
+
+    def _table(self, images: np.ndarray, features: np.ndarray, samples: int) -> tuple[np.ndarray, np.ndarray]:
+        """Features and labels of about this many samples, spread evenly over the images."""
+        each = -(-samples // len(images))
+        values = np.empty((each * len(images), len(features)), np.float32, "F")
+        labels = np.empty(len(values), np.uint8)
+        stencils = stencils_of(features, True)
+        filled = 0
+        for index in self.progress(images, "sampling"):
+            some_values, some_labels = self.sampler(self.examples[index], stencils, each)
+            rows = slice(filled, filled + len(some_labels))
+            values[rows] = some_values
+            labels[rows] = some_labels
+            filled = rows.stop
+        if len(np.unique(labels[:filled])) < 2:
+            raise MaskInputError("the masks must show both people and something else where the depth has readings")
+        return values[:filled], labels[:filled]
 
 
-def _table(
-    examples: Sequence[Example],
-    images: Iterable[int],
-    each: int,
-    count: int,
-    forests: list[Forest],
-    features: np.ndarray,
-    rng: np.random.Generator,
+def _open_samples(
+    earlier: Segmenter, rng: np.random.Generator, example: Example, stencils: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Features and labels of up to `each` open samples an image. People and large patches are drawn more often."""
-    values, labels, filled = (
-        np.empty((each * count, len(features)), np.float32, "F"),
-        np.empty(each * count, np.uint8),
-        0,
-    )
-    earlier, stencils = Segmenter(forests, True, {}), stencils_of(features, True)
-    for index in images:
-        depth_mm, fx, mask = examples[index]
-        grid = Grid.of(depth_mm, fx)
-        view = earlier.view(depth_mm, grid)
-        if forests:
-            view.pass_on()
-        truth = grid.pick(mask).take(view.cells[view.open])
-        weights = np.sqrt(np.bincount(view.owner.ravel())[view.open] + 2) * np.where(
-            truth > 0, 1.3 if forests else 2, 1
-        )
-        weights *= grid.pick(depth_mm).take(view.cells[view.open]) > 0
-        chosen = np.argsort(-weights / rng.exponential(size=len(truth)))[: min(each, np.count_nonzero(weights))]
-        rows = slice(filled, filled + len(chosen))
-        values[rows], labels[rows], filled = view.features(stencils, view.open[chosen]), truth[chosen], rows.stop
-    if len(np.unique(labels[:filled])) < 2:
-        raise MaskInputError("the masks must show both people and something else where the depth has readings")
-    return values[:filled], labels[:filled]
+    """Samples that the earlier forests left open. People and large patches are drawn more often."""
+    depth_mm, fx, mask = example
+    grid = Grid.of(depth_mm, fx)
+    survey = earlier.view(depth_mm, grid)
+    if earlier.forests:
+        survey.pass_on()
+    cells = survey.cells[survey.open]
+    truth = grid.pick(mask).take(cells)
+    weights = np.sqrt(np.bincount(survey.owner.ravel())[survey.open] + 2)
+    weights *= np.where(truth > 0, 1.3 if earlier.forests else 2, 1)
+    weights *= grid.pick(depth_mm).take(cells) > 0
+    chosen = np.argsort(-weights / rng.exponential(size=len(truth)))[: min(count, np.count_nonzero(weights))]
+    return survey.features(stencils, survey.open[chosen]), truth[chosen]
+
+
+def _doubtful_samples(
+    network: Network, rng: np.random.Generator, example: Example, stencils: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    depth_mm, fx, mask = example
+    grid = Grid.of(depth_mm, fx)
+    doubts = Doubts(grid, Context.of(grid, network).maps)
+    chosen = rng.permutation(len(doubts.cells))[:count]
+    return doubts.features(stencils, chosen), grid.pick_labels(mask, depth_mm).take(doubts.cells[chosen])
 
 
 def paper_table(depth_mm: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -7,7 +7,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 METHODS = ("rc_detector", "tessellation_gender")
-PUBLIC_MODULES = {"rc_detector.training", "tessellation_gender.training", "tessellation_gender.importer"}
+PUBLIC_MODULES = {
+    "rc_detector.training",
+    "rc_detector.fitting",
+    "tessellation_gender.training",
+    "tessellation_gender.importer",
+}
 # Each part of depth_people may import those before it.
 ORDER = [
     *("errors", "runtime", "data", "settings", "geometry", "result", "detection", "tracking", "models", "pipeline"),

@@ -79,4 +79,11 @@ def _masks(path: Path | None) -> dict[str, Any]:
                 "splits_by_number_of_squares": dict(sorted(Counter(asked["count"].tolist()).items())),
             }
         )
-    return {"kind": "masks", "provenance": segmenter.provenance, "scaled": segmenter.scaled, "forests": forests}
+    layers = segmenter.network.layers if segmenter.network else []
+    return {
+        "kind": "masks",
+        "provenance": segmenter.provenance,
+        "scaled": segmenter.scaled,
+        "network": {"layers": len(layers), "weights": sum(layer.weights.size for layer in layers)} if layers else None,
+        "forests": forests,
+    }

@@ -7,7 +7,8 @@ from depth_people.cli.arguments import add_subcommands
 MODELS = {
     "gender": "learn gender, or another two-valued attribute, from labelled people",
     "masks": "learn which pixels are body and head",
-    "verifier": "learn which candidates are people",
+    "network": "learn the mask model's network from simulated rooms",
+    "verifier": "learn from simulated rooms which candidates are people",
 }
 
 

@@ -151,4 +151,6 @@ def _fill_inputs(depth: np.ndarray, marks: np.ndarray, settings: np.ndarray, out
                 inputs[at + 2] = np.int32(seen * squashed(across, half_across))
                 inputs[at + 3] = np.int32(seen * squashed(downward, half_down))
                 inputs[at + 4] = np.int32(seen * squashed(height_m, np.float32(1)))
-                inputs[at + 5] = ONE * (np.int32(mark >= OWN_BODY) + np.int32(mark == OWN_HEAD) - np.int32(mark == OTHERS))
+                inputs[at + 5] = ONE * (
+                    np.int32(mark >= OWN_BODY) + np.int32(mark == OWN_HEAD) - np.int32(mark == OTHERS)
+                )

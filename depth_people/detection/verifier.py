@@ -59,11 +59,18 @@ class Verifier(NamedTuple):
     @cache
     def load(path: Path = BUNDLED) -> "Verifier":
         with np.load(path) as arrays:
-            parts = ({name.partition(".")[2]: arrays[name] for name in arrays if name.startswith(f"{part}.")} for part in Verifier._fields)
+            parts = (
+                {name.partition(".")[2]: arrays[name] for name in arrays if name.startswith(f"{part}.")}
+                for part in Verifier._fields
+            )
             return Verifier(*map(Network.from_arrays, parts))
 
     def save(self, path: Path, provenance: str) -> None:
-        arrays = {f"{part}.{name}": array for part, network in self._asdict().items() for name, array in network.arrays().items()}
+        arrays = {
+            f"{part}.{name}": array
+            for part, network in self._asdict().items()
+            for name, array in network.arrays().items()
+        }
         np.savez_compressed(path, kind="verifier", format_version=VERSION, provenance=provenance, **arrays)  # type: ignore[arg-type]
 
     def __call__(self, patches: Patches) -> np.ndarray:

@@ -36,7 +36,7 @@ TRUTH = np.dtype(
 
 
 def scene_examples(scene: SceneFolder, segmenter: Segmenter, rng: Generator) -> Iterator[tuple[Patches, np.ndarray]]:
-    """For each frame, its candidates' patches and TRUTH. Some frames are spoilt, and some have no floor or a poor one."""
+    """For each frame, its candidates' patches and TRUTH. Some are spoilt, and some have no floor or a poor one."""
     assert segmenter.network
     for depth_mm, _, instances, people in simulated_frames(scene):
         if rng.random() < _SPOILT_SHARE:
@@ -55,7 +55,9 @@ def _roughly(floor: Floor, rng: Generator) -> Floor:
     return Floor.from_plane([*plane[:3], max(plane[3], 0.1)])
 
 
-def _truths(candidates: Candidates, instances: np.ndarray, people: list[dict[str, Any]]) -> tuple[np.ndarray, np.ndarray]:
+def _truths(
+    candidates: Candidates, instances: np.ndarray, people: list[dict[str, Any]]
+) -> tuple[np.ndarray, np.ndarray]:
     """TRUTH for each candidate, and whether it is clear enough to learn from."""
     found, cells = candidates.found, candidates.cells
     truths, is_clear = np.zeros(len(found), TRUTH), np.ones(len(found), bool)

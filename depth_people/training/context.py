@@ -1,4 +1,4 @@
-"""Learning the context network from simulated rooms."""
+"""Learning the context network from simulated rooms, and tuning it on a user's masks."""
 
 from collections.abc import Sequence
 
@@ -7,15 +7,46 @@ import torch
 from torch.nn import functional
 from tqdm import tqdm
 
-from depth_people.training.grids import Crops, LabelledGrid, draw_crops
-from rc_detector import Network, context
+from depth_people.datasets.masked_frames import MaskedFrames
+from depth_people.datasets.scene_folder import SceneFolder
+from depth_people.training.grids import Crops, LabelledGrid, draw_crops, labelled_grids, masked_grid
+from rc_detector import ONE, Network, Segmenter, context
 from rc_detector.fitting import Trainable, fit
 
-_RATE, _CONTINUING_RATE = 0.015, 0.009
+_RATE, _CONTINUING_RATE, _TUNING_RATE = 0.015, 0.009, 0.001
 # Crops a batch, and their size. A few are large, so that cells far from any edge are learned too.
 _SMALL_BATCH, _LARGE_BATCH = (12, (96, 112)), (6, (128, 176))
 _LARGE_SHARE = 0.25
 _VERTICAL_WEIGHT = 0.15  # of a vote's error: votes are counted as seen from above
+
+
+def learn_context(
+    scenes: Sequence[SceneFolder], start: Segmenter | None, steps: int, seed: int, jobs: int
+) -> Segmenter:
+    """A mask model that is a network alone."""
+    grids = [grid for scene in tqdm(scenes, "reading", disable=None) for grid in labelled_grids(scene)]
+    network = train_context(grids, start.network if start else None, steps, seed, jobs)
+    earlier = {"started_from": start.provenance} if start else {}
+    return Segmenter([], True, {"frames": len(grids), **earlier}, network)
+
+
+def tune_context(frames: MaskedFrames, start: Network, steps: int, seed: int, jobs: int) -> Network:
+    """Nudge a network towards these masks. They tell nothing of votes or of up, where it is held to its old answers."""
+    torch.set_num_threads(jobs)
+    rng = np.random.default_rng(seed)
+    grids = [masked_grid(*frame) for frame in tqdm(frames, "reading", disable=None)]
+    model = Trainable([layer.wiring for layer in start.layers], context.INPUTS)
+    model.start_from(start, draw_crops(grids, 64, _SMALL_BATCH[1], rng).inputs)
+    model.eval()  # a few frames must not move the normalisation
+
+    def next_loss() -> torch.Tensor:
+        crops = draw_crops(grids, *_SMALL_BATCH, rng)
+        fine, coarse = start(crops.inputs)
+        votes = fine[..., context.VOTE : context.VOTE + 3] * (context.VOTE_UNIT_M / ONE)
+        return _loss(*model(crops.inputs), crops._replace(votes=votes, coarse_ups=coarse[..., :3] / np.float32(ONE)))
+
+    fit(model, model.normalised_weights(), next_loss, steps, _TUNING_RATE)
+    return model.folded()
 
 
 def train_context(grids: Sequence[LabelledGrid], start: Network | None, steps: int, seed: int, jobs: int) -> Network:
@@ -31,7 +62,7 @@ def train_context(grids: Sequence[LabelledGrid], start: Network | None, steps: i
         return _loss(*model(crops.inputs), crops)
 
     rate = _CONTINUING_RATE if start else _RATE
-    fit(model, model.normalised_weights(), next_loss, steps, rate, lambda steps: tqdm(steps, "fitting", disable=None))
+    fit(model, model.normalised_weights(), next_loss, steps, rate)
     return model.folded()
 
 

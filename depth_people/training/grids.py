@@ -57,6 +57,16 @@ def labelled_grids(scene: SceneFolder) -> Iterator[LabelledGrid]:
         yield LabelledGrid(grid.depth, owners, cell_intrinsics(scene.camera, grid), centres, up)
 
 
+def masked_grid(depth_mm: np.ndarray, fx: float, mask: np.ndarray) -> LabelledGrid:
+    """A frame of which only the mask is known."""
+    grid = Grid.of(depth_mm, fx)
+    parts = grid.pick_labels(mask, depth_mm)
+    owners = np.where(parts == HEAD, -1, parts).astype(np.int8)
+    rows, columns = parts.shape
+    intrinsics = grid.focal, grid.focal, columns / 2, rows / 2
+    return LabelledGrid(grid.depth, owners, intrinsics, np.full((2, 3), np.nan, np.float32), np.zeros(3, np.float32))
+
+
 def draw_crops(grids: Sequence[LabelledGrid], count: int, shape: tuple[int, int], rng: Generator) -> Crops:
     crops = [_crop(grids[index], shape, rng) for index in rng.integers(len(grids), size=count)]
     return Crops(*map(np.stack, zip(*crops, strict=True)))

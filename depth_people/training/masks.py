@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -32,11 +33,33 @@ def split_scenes(
 
 
 def train_segmenter(frames: MaskedFrames, recipe: str, samples: int, seed: int, jobs: int) -> Segmenter:
-    """`samples` is the most that one forest learns from."""
+    """A model of forests alone. `samples` is the most that one forest learns from."""
     if recipe == "paper":
         return training.train_paper(frames, seed, jobs, _progress)
     stages = [replace(stage, samples=min(stage.samples, samples)) for stage in training.STAGES]
     return training.train(frames, stages, seed, jobs, _progress)
+
+
+def load_start(path: Path | None) -> Segmenter:
+    """A mask model with a network; without a path, the bundled one."""
+    segmenter = Segmenter.load(path)
+    if segmenter.network is None:
+        raise InputError(f"{path}: this mask model has no network to start from")
+    return segmenter
+
+
+def improve_segmenter(
+    frames: MaskedFrames, start: Segmenter, tuning_steps: int, samples: int, seed: int, jobs: int
+) -> Segmenter:
+    """The `start` with more trees, grown on these frames. Its network is tuned first, if any steps are given."""
+    if tuning_steps:
+        from depth_people.training.context import tune_context
+
+        assert start.network
+        network = tune_context(frames, start.network, tuning_steps, seed, jobs)
+        start = Segmenter(start.forests, True, start.provenance, network)
+    stage = replace(training.GUIDED_STAGE, samples=min(training.GUIDED_STAGE.samples, samples))
+    return training.train_guided(frames, start, stage, seed, jobs, _progress)
 
 
 def measure_segmenter(segmenter: Segmenter, frames: MaskedFrames) -> dict[str, dict[str, float]]:

@@ -1,7 +1,7 @@
 """Learning the verifier from simulated rooms."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -14,12 +14,14 @@ from depth_people.datasets.scene_folder import SceneFolder
 from depth_people.detection import verifier
 from depth_people.detection.patches import CHANNELS, COLUMNS, Patches
 from depth_people.detection.verifier import POSTURES, Verifier, facing_axes, facts_of
+from depth_people.errors import InputError
 from depth_people.geometry.shear import shear
 from depth_people.training.candidates import scene_examples
 from rc_detector import ONE, Segmenter
 from rc_detector.fitting import Trainable, fit
 
 _BATCH = 128
+_HELD_OUT_EVERY = 40  # scenes
 _RATE, _CONTINUING_RATE = 0.015, 0.009
 _FALSE_ALARM_COST = 2.0  # of a miss: people are far commoner in the simulator than where a robot looks
 _MIRROR = np.array([-1, 1, 1], np.float32)
@@ -32,7 +34,9 @@ class Examples(NamedTuple):
     @classmethod
     def collect(cls, scenes: Sequence[SceneFolder], segmenter: Segmenter, seed: int) -> "Examples":
         rng = np.random.default_rng(seed)
-        frames = [one for scene in tqdm(scenes, "proposing", disable=None) for one in scene_examples(scene, segmenter, rng)]
+        frames = [
+            one for scene in tqdm(scenes, "proposing", disable=None) for one in scene_examples(scene, segmenter, rng)
+        ]
         patches, truths = zip(*frames, strict=True)
         return cls(Patches(*map(np.concatenate, zip(*patches, strict=True))), np.concatenate(truths))
 
@@ -61,6 +65,18 @@ class TrainableVerifier(nn.Module):
         return torch.cat([ONE * seen.flatten(1), torch.from_numpy(facts_of(patches.settings))], 1)[:, None, None]
 
 
+def learn_verifier(
+    scenes: Sequence[SceneFolder], segmenter: Segmenter, start: Verifier | None, steps: int, seed: int, jobs: int
+) -> tuple[Verifier, dict[str, Any]]:
+    """A verifier for the candidates that this mask model gives, and its report on scenes that it has not seen."""
+    if len(scenes) < 2:
+        raise InputError(f"at least two scenes are needed, since one in {_HELD_OUT_EVERY} is held out")
+    held_out = Examples.collect(scenes[::_HELD_OUT_EVERY], segmenter, seed)
+    learned = Examples.collect([scene for k, scene in enumerate(scenes) if k % _HELD_OUT_EVERY], segmenter, seed)
+    trained = train_verifier(learned, start, steps, seed, jobs)
+    return trained, {"candidates": len(learned.truths), "held_out": measure_verifier(trained, held_out)}
+
+
 def train_verifier(examples: Examples, start: Verifier | None, steps: int, seed: int, jobs: int) -> Verifier:
     torch.manual_seed(seed)
     torch.set_num_threads(jobs)
@@ -74,7 +90,7 @@ def train_verifier(examples: Examples, start: Verifier | None, steps: int, seed:
 
     normalised = model.eyes.normalised_weights() + model.judge.normalised_weights()
     rate = _CONTINUING_RATE if start else _RATE
-    fit(model, normalised, next_loss, steps, rate, lambda steps: tqdm(steps, "fitting", disable=None))
+    fit(model, normalised, next_loss, steps, rate)
     return model.folded()
 
 
@@ -131,7 +147,9 @@ def _description_loss(outputs: torch.Tensor, settings: np.ndarray, truths: np.nd
         outputs[:, verifier.HEAD_VISIBLE], _floats(truths["head_visible"]), reduction="none"
     )
     posture_logits = outputs[:, verifier.POSTURE : verifier.POSTURE + len(POSTURES)]
-    posture = functional.cross_entropy(posture_logits, torch.tensor(truths["posture"].tolist(), dtype=torch.long), reduction="none")
+    posture = functional.cross_entropy(
+        posture_logits, torch.tensor(truths["posture"].tolist(), dtype=torch.long), reduction="none"
+    )
     return (
         0.6 * misplaced(verifier.TO_CENTRE, truths["centre"])
         + 0.3 * misplaced(verifier.TO_HEAD, truths["head"])

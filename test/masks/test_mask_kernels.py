@@ -17,7 +17,7 @@ from rc_detector.spread import Spreader
 from rc_detector.stencils import compute
 from rc_detector.training import paper_table
 from rc_detector.upsample import upsample
-from rc_detector.view import MARGIN, SCALES, Survey, place_probes, _unsettled, stencils_of
+from rc_detector.view import MARGIN, SCALES, Survey, _unsettled, place_probes, stencils_of
 
 seeds, focals = st.integers(0, 10**6), st.sampled_from([130.0, 285.0, 365.0, 525.0])
 

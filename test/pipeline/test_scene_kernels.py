@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import walk
+from depth_people.detection.detector import SOLE_M, lift
 from hypothesis import given
 from hypothesis import strategies as st
 from plain_scene import plain_candidates, plain_regions
@@ -10,7 +11,6 @@ from plain_scene import plain_candidates, plain_regions
 from depth_people import Camera, Floor
 from depth_people.detection import patches, regions, verifier
 from depth_people.detection.bodies import _nearest_own_pixel
-from depth_people.detection.detector import SOLE_M, lift
 from depth_people.detection.height_map import find_candidates
 from depth_people.detection.person_cloud import person_cloud
 from rc_detector import Segmenter
