@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit
 
-from rc_detector.stencils import layout, value
+from rc_detector.stencils import feature_value, lay_out
 
 # A node sends a value above its threshold to `child + 1` and others to `child`. In a leaf, `child` is 0.
 NODE = np.dtype([("threshold", np.float32), ("feature", np.uint32), ("child", np.uint32)])
@@ -52,13 +52,13 @@ class Forest(NamedTuple):
         )
 
     def predict(
-        self, integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int, haste: float = 0.0
+        self, integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int, doubt_a_tree: float = 0.0
     ) -> np.ndarray:
         """float32 (probes, 2): the probability of person, and of head. `stencils` are of this forest's features.
 
-        A probe goes to no further tree once, after n of them, one class has all but `haste` x (n - 1) of its votes.
+        After n trees, a probe stops if one class has all but `doubt_a_tree` x (n - 1) of its votes.
         """
-        return _predict(integrals, stencils, probes, margin, self.nodes, self.votes, self.roots, haste)
+        return _predict(integrals, stencils, probes, margin, self.nodes, self.votes, self.roots, doubt_a_tree)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -70,11 +70,11 @@ def _predict(
     nodes: np.ndarray,
     votes: np.ndarray,
     roots: np.ndarray,
-    haste: float,
+    doubt_a_tree: float,
 ) -> np.ndarray:
     """Move all probes down a tree one level at a time: no branch depends on the data, and memory waits overlap."""
     sums, table = integrals.ravel(), stencils.ravel()
-    lefts, tops, places, sizes = layout(integrals, stencils, probes, margin)
+    layout = lay_out(integrals, stencils, probes, margin)
     out, asked = np.zeros((len(probes), 2), np.float32), len(probes)
     at, moving, undecided = np.empty(asked, np.uint32), np.empty(asked, np.uint32), np.empty(asked, np.uint32)
     for i in range(asked):
@@ -87,23 +87,23 @@ def _predict(
             for k in range(remaining):
                 i = moving[k]
                 node = nodes[at[i]]
-                found = value(
-                    sums, lefts, tops, sizes, table, places[i, 0], places[i, 1], places[i, 2] + node["feature"]
-                )
+                found = feature_value(sums, table, layout, i, node["feature"])
                 at[i] = node["child"] + (found > node["threshold"])
             kept = np.uint64(0)
             for k in range(remaining):
                 moving[kept] = moving[k]
                 kept += np.uint64(nodes[at[moving[k]]]["child"] != 0)
             remaining = int(np.int64(kept))
-        asked = _tally(votes, at, undecided[:asked], tree + 1, haste, out)
+        asked = _tally(votes, at, undecided[:asked], tree + 1, doubt_a_tree, out)
     return out
 
 
 @njit(inline="always")
-def _tally(votes: np.ndarray, at: np.ndarray, undecided: np.ndarray, trees: int, haste: float, out: np.ndarray) -> int:
+def _tally(
+    votes: np.ndarray, at: np.ndarray, undecided: np.ndarray, trees: int, doubt_a_tree: float, out: np.ndarray
+) -> int:
     """Take a tree's leaves into the running means. The probes still in doubt go to the front; returns their number."""
-    kept, share, doubt_needed = 0, np.float32(1 / trees), np.float32(haste * (trees - 1))
+    kept, share, doubt_needed = 0, np.float32(1 / trees), np.float32(doubt_a_tree * (trees - 1))
     for i in undecided:
         person = out[i, 0] = out[i, 0] + share * (np.float32(votes[at[i], 0] / 255) - out[i, 0])
         head = out[i, 1] = out[i, 1] + share * (np.float32(votes[at[i], 1] / 255) - out[i, 1])

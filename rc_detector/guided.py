@@ -8,7 +8,7 @@ from rc_detector.cues import CUES, FULL, cues
 from rc_detector.forest import Forest
 from rc_detector.grid import Grid
 from rc_detector.stencils import compute
-from rc_detector.view import HASTE, MARGIN, place_probes
+from rc_detector.view import DOUBT_A_TREE, MARGIN, place_probes
 
 GUIDED_CHANNELS = CUES + 2  # the cues, then the network's maps of person and of head
 SURE_NOT, SURE = 100, 900  # thousandths, between which the network is in doubt
@@ -32,7 +32,7 @@ class Doubts:
 
     def settled(self, forest: Forest, stencils: np.ndarray) -> np.ndarray:
         """The network's maps, with the forest's answers in the doubtful cells."""
-        answers = forest.predict(self._integrals, stencils, self._probes, MARGIN, HASTE)
+        answers = forest.predict(self._integrals, stencils, self._probes, MARGIN, DOUBT_A_TREE)
         maps = self._maps.copy()
         maps.reshape(2, -1)[:, self.cells] = answers.T * FULL
         return maps

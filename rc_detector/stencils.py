@@ -3,6 +3,8 @@
 A probe is int32 (column, row, scale's index): the place at which features are read.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 
@@ -20,72 +22,94 @@ PAIR = np.dtype(
 REACH = 512  # pixels: the furthest that a square is placed from its probe
 
 
+class Layout(NamedTuple):
+    """Where things are in the flat integrals and stencils. Indices are unsigned, which spares a test for negatives."""
+
+    lefts: np.ndarray  # for a column + REACH, its offset in the integrals. One beyond the margin is moved in
+    tops: np.ndarray  # the same for a row
+    row_step: np.uint64
+    channel_step: np.uint64
+    second_pair: np.uint64  # from a feature's first pair to its second
+    columns: np.ndarray  # for each probe, its index in `lefts`
+    rows: np.ndarray  # its index in `tops`
+    firsts: np.ndarray  # the index of the first stencil of its scale
+
+
 def make_stencils(features: np.ndarray, scales: np.ndarray, largest_side: int) -> np.ndarray:
     """PAIR (2, scales, features). A scale is the pixels in the features' unit of length."""
-    squares = features["squares"].reshape(-1, 2, 2, 4).transpose(3, 1, 0, 2)[:, :, None]
-    columns, rows, sides = squares[:3] * scales[:, None, None]
-    sides = np.clip(np.rint(sides), 1, largest_side)
+    # From (features, pairs, squares, 4) to four of (pairs, 1, features, squares), where the 1 is for the scales.
+    columns, rows, sides, weights = features["squares"].reshape(-1, 2, 2, 4).transpose(3, 1, 0, 2)[:, :, None]
+    scales = scales[:, None, None]
+    sides = np.clip(np.rint(sides * scales), 1, largest_side)
     stencils = np.zeros(sides.shape[:3], PAIR)
-    stencils["side"], stencils["weight"] = sides, squares[3] / sides**2
+    stencils["side"] = sides
+    stencils["weight"] = weights / sides**2  # so that a square's sum gives its mean
     for name, centres in (("column", columns), ("row", rows)):
-        stencils[name] = np.clip(np.floor(centres - sides / 2 + 1), -REACH, REACH)
-    stencils["channel"], stencils["more"][0] = features["channel"], features["count"] > 2
+        stencils[name] = np.clip(np.floor(centres * scales - sides / 2 + 1), -REACH, REACH)
+    stencils["channel"] = features["channel"]
+    stencils["more"][0] = features["count"] > 2
     return stencils
 
 
 @njit(cache=True, nogil=True)
-def layout(
-    integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, tuple[np.uint64, np.uint64, np.uint64]]:
-    """What `value` needs. Two tables turn a corner into a flat offset, and move in one that lies beyond the margin."""
+def lay_out(integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int) -> Layout:
     _, height, width = integrals.shape
-    lefts, tops = np.empty(width + 2 * REACH, np.uint32), np.empty(height + 2 * REACH, np.uint32)
-    for table, size, step in ((lefts, width, 1), (tops, height, width)):
-        for k in range(len(table)):
-            table[k] = min(max(k - REACH, 0), size - 1 - margin) * step
-    places = np.empty((len(probes), 3), np.uint32)
+    columns = np.empty(len(probes), np.uint32)
+    rows = np.empty(len(probes), np.uint32)
+    firsts = np.empty(len(probes), np.uint32)
     for i in range(len(probes)):
-        places[i, 0], places[i, 1] = probes[i, 0] + margin + REACH, probes[i, 1] + margin + REACH
-        places[i, 2] = probes[i, 2] * stencils.shape[2]
-    return lefts, tops, places, (np.uint64(width), np.uint64(height * width), np.uint64(stencils.size // 2))
+        columns[i] = probes[i, 0] + margin + REACH
+        rows[i] = probes[i, 1] + margin + REACH
+        firsts[i] = probes[i, 2] * stencils.shape[2]
+    return Layout(
+        lefts=_offsets(width, margin, 1),
+        tops=_offsets(height, margin, width),
+        row_step=np.uint64(width),
+        channel_step=np.uint64(height * width),
+        second_pair=np.uint64(stencils.size // 2),
+        columns=columns,
+        rows=rows,
+        firsts=firsts,
+    )
 
 
 @njit(inline="always")
-def value(
-    sums: np.ndarray,
-    lefts: np.ndarray,
-    tops: np.ndarray,
-    sizes: tuple[np.uint64, np.uint64, np.uint64],
-    table: np.ndarray,
-    u: np.uint32,
-    v: np.uint32,
-    index: np.uint64,
+def _offsets(size: int, margin: int, step: int) -> np.ndarray:
+    offsets = np.empty(size + 2 * REACH, np.uint32)
+    for k in range(len(offsets)):
+        offsets[k] = min(max(k - REACH, 0), size - 1 - margin) * step
+    return offsets
+
+
+@njit(inline="always")
+def feature_value(
+    sums: np.ndarray, table: np.ndarray, layout: Layout, probe: np.uint32, feature: np.uint32
 ) -> np.float32:
-    """One feature at one probe."""
-    width, plane, second = sizes
+    """One feature at one probe. `sums` and `table` are the flat integrals and stencils."""
+    index = np.uint64(layout.firsts[probe] + feature)
     total = np.float32(0)
     while True:
         pair = table[index]
         for k in range(2):
+            left = layout.lefts[np.uint64(layout.columns[probe] + pair["column"][k])]
+            top = layout.tops[np.uint64(layout.rows[probe] + pair["row"][k])]
             side = np.uint64(pair["side"][k])
-            top = (
-                pair["channel"] * plane + lefts[np.uint64(u + pair["column"][k])] + tops[np.uint64(v + pair["row"][k])]
-            )
-            bottom = top + side * width
-            inside = np.int32(sums[top] - sums[top + side] - sums[bottom] + sums[bottom + side])
+            upper = pair["channel"] * layout.channel_step + left + top
+            lower = upper + side * layout.row_step
+            inside = np.int32(sums[upper] - sums[upper + side] - sums[lower] + sums[lower + side])
             total += pair["weight"][k] * np.float32(inside)
         if not pair["more"]:
             return total
-        index += second
+        index += layout.second_pair
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def compute(integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int) -> np.ndarray:
     """Every feature at every probe, float32 (probes, features)."""
     sums, table = integrals.ravel(), stencils.ravel()
-    lefts, tops, places, sizes = layout(integrals, stencils, probes, margin)
+    layout = lay_out(integrals, stencils, probes, margin)
     out = np.empty((len(probes), stencils.shape[2]), np.float32)
-    for i in range(len(probes)):
-        for k in range(out.shape[1]):
-            out[i, k] = value(sums, lefts, tops, sizes, table, places[i, 0], places[i, 1], places[i, 2] + np.uint64(k))
+    for probe in range(len(probes)):
+        for feature in range(out.shape[1]):
+            out[probe, feature] = feature_value(sums, table, layout, np.uint32(probe), np.uint32(feature))
     return out

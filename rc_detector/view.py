@@ -14,7 +14,7 @@ from rc_detector.stencils import compute, make_stencils
 
 CHANNELS = CUES + MAPS
 MARGIN = 20  # cells; also the largest square
-HASTE = 0.08  # see Forest.predict
+DOUBT_A_TREE = 0.08  # see Forest.predict
 _LEAST_SCALE, _SCALE_STEP, _SCALE_COUNT = 14.0, 1.12, 27
 SCALES = _LEAST_SCALE * _SCALE_STEP ** np.arange(_SCALE_COUNT)  # cells a metre: from 10 m away to 0.5 m
 
@@ -52,7 +52,7 @@ class Survey:
 
     def ask(self, forest: Forest, stencils: np.ndarray) -> None:
         probes = self._probes.take(self.open, axis=0)
-        self.probabilities[self.open] = forest.predict(self._integrals, stencils, probes, self._margin, HASTE)
+        self.probabilities[self.open] = forest.predict(self._integrals, stencils, probes, self._margin, DOUBT_A_TREE)
 
     def pass_on(self) -> None:
         """Make the answers so far into channels for the next forest, and close the samples that are settled."""

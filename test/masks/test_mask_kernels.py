@@ -106,7 +106,7 @@ def test_forest_equals_scikit_learn(classes):
     decided = np.min([person, 1 - person + head, 1 - head], axis=0) < 0.1234 * np.arange(4) - 1e-9
     last = np.c_[decided[:, :3], np.ones(len(table))].argmax(axis=1)
     expected = np.c_[np.choose(last, person.T), np.choose(last, head.T)]
-    np.testing.assert_allclose(forest.predict(*arguments, haste=0.1234), expected, atol=1e-5)
+    np.testing.assert_allclose(forest.predict(*arguments, doubt_a_tree=0.1234), expected, atol=1e-5)
 
 
 @given(seeds)

@@ -1,0 +1,176 @@
+"""Each kernel of the detector against its plain NumPy twin."""
+
+import numpy as np
+import pytest
+import walk
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import ndimage
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit, softmax
+
+from depth_people import Camera, Floor, Pipeline
+from depth_people.detection import height_map, patches, regions, verifier
+from depth_people.detection.bodies import _nearest_own_pixel
+from depth_people.detection.candidates import find_candidates
+from depth_people.detection.cells import LIKELY
+from depth_people.detection.height_map import NOBODY
+from depth_people.detection.person_cloud import person_cloud
+from depth_people.geometry.rigid import transform_points
+from depth_people.geometry.shear import shear, unshear
+from rc_detector import ONE, VOTE_UNIT_M, upsample
+
+seeds = st.integers(0, 10**6)
+CAMERA = Camera(64, 48, 52.0, 54.0, 30.5, 25.0)
+
+
+@pytest.fixture(params=[5, 25, 45], scope="module")
+def frame(request):
+    """A frame of the simulated walk, segmented, and its candidates."""
+    _, camera, result = walk.still()
+    segmented = Pipeline(camera).segment(walk.frames()[request.param].depth)
+    return segmented, find_candidates(segmented, result.floor)
+
+
+def places(cells):
+    return np.c_[cells["x"], cells["y"], cells["z"]]
+
+
+@given(seeds)
+def test_shearing_is_undone(seed):
+    vectors, rays = np.random.default_rng(seed).normal(size=(2, 5, 3))
+    rays[:, 2] = 1
+    np.testing.assert_allclose(unshear(shear(vectors, rays), rays), vectors, atol=1e-9)
+    np.testing.assert_allclose(shear(rays, rays), [(0, 0, 1)] * 5)
+
+
+def test_cells(frame):
+    (depth_mm, camera, grid, context, maps, _), candidates = frame
+    v, u = map(grid.pick, np.indices(depth_mm.shape))
+    rays = camera.unproject(u, v, np.ones(u.shape))
+    optical = rays * grid.depth[..., None] / 1000
+    points = transform_points(candidates.level, optical)
+    votes = transform_points(
+        candidates.level, optical + unshear(context.votes[context.speakers] * VOTE_UNIT_M / ONE, rays)
+    )
+    likely = (np.maximum(context.maps[0], maps[0]) > LIKELY) & ((points[..., 2] > 0.03) | (points[..., 2] < -0.15))
+    cells = candidates.cells
+    assert np.array_equal(np.c_[cells["row"], cells["column"]], np.argwhere(likely))
+    np.testing.assert_allclose(places(cells), points[likely], atol=1e-5)
+    np.testing.assert_allclose(np.c_[cells["vote_x"], cells["vote_y"]], votes[likely][:, :2], atol=1e-5)
+    np.testing.assert_allclose(cells["area"], (grid.depth[likely] / 1000 / grid.focal) ** 2, rtol=1e-5)
+
+
+def test_height_map(frame):
+    cells = frame[1].cells
+    votes = np.c_[cells["vote_x"], cells["vote_y"]].astype(float)
+    edges = np.linspace(-height_map.RANGE_M, height_map.RANGE_M, 301)
+    stacks = np.histogram2d(*votes.T, [edges, edges], weights=cells["area"] * cells["person"])[0]
+    heights = ndimage.convolve(stacks, np.outer(height_map._BLUR, height_map._BLUR)) * (stacks > 0)
+    disc = np.square(np.mgrid[-3:4, -3:4]).sum(axis=0) <= 10
+    is_peak = (heights == ndimage.maximum_filter(heights, footprint=disc)) & (heights > height_map.LEAST_STACK_M2)
+    peaks = edges[np.argwhere(is_peak)[np.argsort(-heights[is_peak])]] + height_map.BIN_M / 2
+    distances = np.linalg.norm(votes[:, None] - peaks, axis=2)
+    owners, count = height_map.cut_cylinders(cells)
+    assert count == len(peaks) >= 2
+    assert np.array_equal(owners, np.where(distances.min(1) < height_map.CYLINDER_M, distances.argmin(1), NOBODY))
+
+
+def test_candidates_and_their_patches(frame):
+    segmented, candidates = frame
+    grid, camera = segmented.grid, segmented.camera
+    cut = patches.cut_patches(segmented, candidates)
+    for candidate, depth, marks, setting, inputs in zip(candidates.found, *cut, cut.inputs() / ONE, strict=True):
+        own = candidates.cells[candidates.owners == candidate["number"]]
+        mean_m = np.average(grid.depth[own["row"], own["column"]], weights=own["person"]) / 1000
+        assert (candidate["depth_m"], candidate["area"]) == pytest.approx((mean_m, own["area"].sum()), rel=1e-4)
+        assert candidate["left"] == pytest.approx(own["column"].min() - 0.2 / mean_m * grid.focal, abs=1e-3)
+
+        rows, columns = np.indices(depth.shape)
+        across = setting["first_ray_x"] + columns * setting["column_ray"]
+        rays = np.dstack([across, setting["first_ray_y"] + rows * setting["row_ray"], np.ones(depth.shape)])
+        u, v = np.floor(camera.project(rays) + 0.5).astype(int).transpose(2, 0, 1)
+        assert np.mean(depth == np.pad(segmented.depth_mm, 200)[v + 200, u + 200]) > 0.95  # but for rounding
+        assert np.array_equal(inputs[..., 0], 1 * (depth > 0) - (marks == patches.OUTSIDE))
+        relief = depth - 1000 * setting["depth_m"]
+        height = transform_points(candidates.level, rays * depth[..., None] / 1000)[..., 2]
+        expected = (
+            np.dstack([2 * relief / (abs(relief) + 400), 2 * height / (abs(height) + 1)]) * (depth > 0)[..., None]
+        )
+        np.testing.assert_allclose(inputs[..., [1, 4]], expected, atol=0.01)
+        assert np.array_equal(inputs[..., 5], np.array([0, 0, -1, 1, 2])[marks]) and (marks >= patches.OWN_BODY).any()
+
+
+def test_the_verifiers_outputs_are_decoded(frame):
+    settings = patches.cut_patches(*frame).settings
+    outputs = np.random.default_rng(0).normal(0, 2, (len(settings), 16))
+    judgements = np.empty(len(settings), verifier.JUDGEMENT)
+    verifier._decode(outputs, settings, verifier.HARMONICS, judgements)
+    for output, setting, judgement in zip(outputs, settings, judgements, strict=True):
+        ray = np.array([setting["ray_x"], setting["ray_y"], 1])
+        offset = unshear(output[verifier.TO_HEAD :][:3] * verifier.OFFSET_UNIT_M, ray)
+        np.testing.assert_allclose(judgement["head"], ray * setting["depth_m"] + offset, atol=1e-6)
+        assert judgement["score"] == pytest.approx(expit(output[verifier.SCORE]))
+        assert judgement["posture"] == output[verifier.POSTURE :][:3].argmax()
+        shares = softmax(output[verifier.FACING :] @ verifier.HARMONICS)
+        angle, (right, away) = verifier.ANGLES[shares.argmax()], verifier.facing_axes(setting)
+        np.testing.assert_allclose(np.cross(right, away), setting["up"], atol=1e-6)
+        np.testing.assert_allclose(judgement["facing"], np.cos(angle) * right + np.sin(angle) * away, atol=1e-9)
+        assert judgement["facing_probability"] == pytest.approx(shares[np.cos(verifier.ANGLES - angle) > 0.499].sum())
+
+
+def test_a_region_grows_over_its_surface_and_is_measured(frame):
+    (depth_mm, _, grid, _, maps, _), candidates = frame
+    cells = candidates.cells
+    is_seed = (candidates.owners == 0) & (cells["z"] > 1.2)
+    region = np.zeros(1, regions.REGION)
+    region["centre"] = places(cells[is_seed]).mean(axis=0)
+    region["head"] = places(cells[is_seed])[cells["z"][is_seed].argmax()]
+    region["mean_person"] = 1
+    owners = np.where(is_seed, 0, NOBODY).astype(np.int32)
+    labels = regions.cut_regions(cells, owners, region, grid, maps, candidates.level[2, 3])
+
+    flat = np.ravel_multi_index((cells["row"], cells["column"]), grid.depth.shape)
+    is_open = np.zeros(grid.depth.size, bool)
+    is_open[flat] = (maps[0].take(flat) > 500) & (
+        np.linalg.norm((places(cells) - region["centre"])[:, :2], axis=1) < 1.1
+    )
+    starts = [np.flatnonzero(links) for links in grid.links]
+    ends = np.array([np.r_[starts[0] + 1, starts[1] + grid.depth.shape[1]], np.concatenate(starts)])
+    ends = ends[:, is_open[ends].all(axis=0)]
+    surfaces = connected_components(coo_matrix((np.ones(ends.shape[1]), ends), (len(is_open),) * 2), False)[1]
+    expected = np.isin(surfaces, surfaces[flat[is_seed]]) & is_open
+    assert np.array_equal(labels.owners.ravel(), expected) and expected.sum() > is_seed.sum()
+
+    own = places(cells[expected[flat]])
+    np.testing.assert_allclose([region[0]["low"], region[0]["high"]], [own.min(axis=0), own.max(axis=0)])
+    assert region[0]["crown_z"] == pytest.approx(own[:, 2].max(), abs=0.03)
+    assert region[0]["head"][2] == pytest.approx(own[:, 2].max() - 0.11, abs=0.04)
+    mask, instances = regions.paint(labels, [0], grid, depth_mm)
+    assert np.array_equal(mask, upsample(labels.parts, grid, depth_mm)) and np.array_equal(instances, mask > 0)
+
+
+@given(seeds)
+def test_nearest_own_pixel(seed):
+    rng = np.random.default_rng(seed)
+    owners, depth = rng.choice([0, 1, 2], (12, 16)).astype(np.uint8), np.full((48, 64), 3000, np.uint16)
+    u, v = rng.uniform(0, 47, 2)
+    own = np.argwhere(owners == 1)[:, ::-1] * 4 + 2
+    nearest = own[np.linalg.norm(own - (u, v), axis=1).argmin()]
+    assert _nearest_own_pixel(owners, 1, depth, 4, u, v, 2.0, (0, 0, 64, 48)) == tuple(nearest)
+    assert _nearest_own_pixel(owners * 0 + 1, 1, depth, 4, u, v, 3.05, (0, 0, 64, 48)) == (round(u), round(v))
+
+
+@given(seeds, st.sampled_from([0.0, 0.1]))
+def test_person_cloud(seed, spacing_m):
+    rng, floor, centre = np.random.default_rng(seed), Floor.below(1.2, 12, 4), (0.6, 0.0, 2.6)
+    depth, instances = rng.integers(2400, 2800, (48, 64), np.uint16), rng.integers(0, 3, (48, 64), np.uint8)
+    found = person_cloud(depth, instances, 2, (30, 5, 55, 44), centre, CAMERA, floor, spacing_m)
+    step = 2 if spacing_m else 1
+    v, u = np.mgrid[5:44:step, 30:55:step][:, instances[5:44:step, 30:55:step] == 2]
+    optical, up = CAMERA.unproject(u, v, depth[v, u] / 1000), np.array(floor.plane[:3])
+    left = np.cross(up, centre) / np.linalg.norm(np.cross(up, centre))
+    expected = optical @ np.c_[np.cross(left, up), left, up] + (0, 0, floor.height_m)
+    expected[:, :2] -= np.sort(expected[:, :2], axis=0)[len(expected) // 2]
+    np.testing.assert_allclose(found, expected, atol=6e-4)
