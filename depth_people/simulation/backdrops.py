@@ -20,13 +20,16 @@ from rc_detector import Grid
 _SENSORS = ("kinect_v1_qvga", "stereo", "time_of_flight")
 _HALVED_FROM_FX = 420  # such an image is thinned by two, which leaves it as much as the grid shows
 _EMPTY_SHARE = 0.2
+_CHANGED_SHARE = 0.6  # there are few real frames, and one that is turned or enlarged still shows nobody
 
 
 def backdrop_rig(empty_rooms: Sequence[SceneFolder], rng: Generator) -> Rig:
     """The camera of one real frame. A room with many frames is drawn more often, but not in proportion."""
-    weights = np.sqrt([len(scene.frames) for scene in empty_rooms])
+    weights = np.cbrt([len(scene.frames) for scene in empty_rooms])
     scene = empty_rooms[rng.choice(len(empty_rooms), p=weights / weights.sum())]
     depth_mm, camera = scene.depth(scene.frames[rng.integers(len(scene.frames))]), scene.camera
+    if rng.random() < _CHANGED_SHARE:
+        depth_mm, camera = _turned_and_scaled(depth_mm, camera, rng)
     step = int(camera.fx // _HALVED_FROM_FX) + 1
     top, left = rng.integers(step, size=2)
     depth_mm = np.ascontiguousarray(depth_mm[top::step, left::step])
@@ -35,6 +38,16 @@ def backdrop_rig(empty_rooms: Sequence[SceneFolder], rng: Generator) -> Rig:
     floor = FloorFinder().update(Grid.of(depth_mm, camera.fx), camera, 0.0)
     guessed = Floor.below(rng.uniform(0.9, 1.6), rng.uniform(0, 25))
     return Rig(str(rng.choice(_SENSORS)), camera, floor or guessed, depth_mm, floor_is_true=floor is not None)
+
+
+def _turned_and_scaled(depth_mm: np.ndarray, camera: Camera, rng: Generator) -> tuple[np.ndarray, Camera]:
+    """Another real-looking view: nearer or further, through another lens, and rolled by any angle."""
+    zoom = rng.uniform(0.75, 1.3)
+    roll_deg = rng.normal(0, 12) if rng.random() < 0.6 else rng.uniform(0, 360)
+    turn = cv2.getRotationMatrix2D((camera.cx, camera.cy), roll_deg, zoom)
+    turned = cv2.warpAffine(depth_mm, turn, (camera.width, camera.height), flags=cv2.INTER_NEAREST)
+    scaled = turned * np.exp(rng.uniform(np.log(0.6), np.log(2.5)))
+    return (scaled * (scaled < 12_000)).astype(np.uint16), camera
 
 
 def pasted(cast: Cast, rig: Rig, frames: int, rng: Generator) -> Iterator[Shot]:

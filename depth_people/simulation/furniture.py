@@ -163,9 +163,33 @@ def frame(rng: Generator) -> Mesh:
     return join(parts)
 
 
+def limbed_thing(rng: Generator) -> Mesh:
+    """Rounded solids with thick limbs in no human order: a soft toy, a robot's base, a sculpture, a draped machine."""
+    size = rng.uniform((0.15, 0.12, 0.15), (0.6, 0.5, 0.8))
+    middle = np.array([0, 0, size[2] / 2 + rng.uniform(0, 0.7)])
+    parts = [blob(size, middle, rng.uniform(0.3, 1))]
+    for _ in range(rng.integers(2, 7)):
+        end = middle + rng.normal(0, (0.25, 0.2, 0.35))
+        end[2] = max(end[2], 0) * (rng.random() < 0.6)
+        parts += [rod(middle, end, rng.uniform(0.02, 0.09)), blob(rng.uniform(0.06, 0.25, 3), end)]
+    return crumpled(join(parts), rng.uniform(0, 0.02), 0.25, rng)
+
+
+def hanging_clothes(rng: Generator) -> Mesh:
+    """Coats, trousers or towels, on a rail or a hook."""
+    height = rng.uniform(0.9, 1.9)
+    parts = [rod((-0.5, 0, height), (0.5, 0, height), 0.015)]
+    for _ in range(rng.integers(1, 5)):
+        size = rng.uniform((0.2, 0.04, 0.4), (0.55, 0.22, 1.2))
+        cloth = crumpled(blob(size, (0, 0, height - size[2] / 2), rng.uniform(0.3, 0.8)), 0.02, 0.2, rng)
+        parts.append(cloth.moved((rng.uniform(-0.4, 0.4), 0, 0), rng.normal(0, 0.8)))
+    return join(parts)
+
+
 PIECES: tuple[Callable[[Generator], Mesh], ...] = (
     *(chair, desk) * 4,
     *(cabinet, machine) * 2,
     *(shelves, sofa, plant, coat_stand, stand, heap, pillar, small_thing),
     *(stool, wheelchair, bed, low_heap, frame, small_thing),
+    *(limbed_thing, limbed_thing, hanging_clothes),
 )

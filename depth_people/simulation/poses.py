@@ -79,11 +79,16 @@ def bending(rng: np.random.Generator) -> Pose:
 
 
 def reaching(rng: np.random.Generator) -> Pose:
-    """Upright, with one hand or both beside, over or on the head."""
-    pose = standing(rng)
+    """Upright, with raised hands."""
+    return standing(rng) | raised_hands(rng)
+
+
+def raised_hands(rng: np.random.Generator) -> Pose:
+    """One hand or both beside, over or on the head."""
+    pose: Pose = {}
     for side, sign in (SIDES, SIDES, SIDES[:1], SIDES[1:])[rng.integers(4)]:
         upper = rotation(y=-sign * rng.uniform(0, 1.3)) @ rotation(z=-sign * rng.uniform(0, 0.8))
-        pose |= {f"{side}Arm": upper, f"{side}ForeArm": upper @ rotation(y=-sign * rng.uniform(0.2, 2.1))}
+        pose |= {f"{side}Arm": upper, f"{side}ForeArm": upper @ rotation(y=-sign * rng.uniform(0.2, 2.4))}
     return pose
 
 

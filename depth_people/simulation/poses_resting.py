@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from depth_people.simulation.mesh import rotation
-from depth_people.simulation.poses import SIDES, Pose, arm, gesture, head, leg, trunk, walking
+from depth_people.simulation.poses import SIDES, Pose, arm, gesture, head, leg, raised_hands, trunk, walking
 
 
 def seated(rng: Generator, lean_rad: float = 0.15) -> Pose:
@@ -13,7 +13,10 @@ def seated(rng: Generator, lean_rad: float = 0.15) -> Pose:
     for side, sign in SIDES:
         pose |= leg(side, sign, rng.normal(1.45, 0.12), rng.uniform(-0.1, 0.3), rng.normal(1.4, 0.35))
         pose |= arm(side, sign, *rng.uniform((0, 0.1, 0.6, 0), (0.9, 0.4, 2.3, 0.9)))
-    return pose | gesture(rng) if rng.random() < 0.25 else pose
+    hands = rng.random()
+    if hands < 0.1:
+        return pose | raised_hands(rng)
+    return pose | gesture(rng) if hands < 0.35 else pose
 
 
 def on_the_ground(rng: Generator) -> Pose:

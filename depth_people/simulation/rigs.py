@@ -13,8 +13,8 @@ _ROOM_SENSORS = {"kinect_v1": 0.06, "kinect_v1_qvga": 0.5, "kinect_v2": 0.06, "t
 _PORTRAIT_SENSORS = {"kinect_v1": 0.3, "kinect_v1_qvga": 0.25, "kinect_v2": 0.45}
 # The share of each mounting, its range of heights in metres, and its range of downward pitches in degrees.
 _MOUNTINGS = {
-    "ankle": (0.14, (0.15, 0.5), (-20, 8)),
-    "waist": (0.2, (0.5, 1.1), (-15, 15)),
+    "ankle": (0.16, (0.15, 0.5), (-20, 25)),
+    "waist": (0.18, (0.5, 1.1), (-15, 22)),
     "eye": (0.3, (1.1, 1.8), (-10, 25)),
     "looking down": (0.08, (0.8, 1.8), (25, 60)),
     "wall": (0.13, (1.8, 2.6), (8, 40)),

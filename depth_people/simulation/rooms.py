@@ -12,7 +12,9 @@ from depth_people.simulation.rigs import spot_in_view
 from depth_people.simulation.shot import Rig
 
 _STOCK = 150  # pieces of each kind, built once in a process and then stretched and turned
-_CLEARANCE_M = 0.12
+_CLEARANCE_M = 0.1
+_CLOSE_QUARTERS_SHARE = 0.4
+_ODD_SHARE = 0.2  # of pieces, which are out of proportion and tipped: real rooms hold more kinds of thing than ours
 
 
 def stock_piece(kind: Callable[[np.random.Generator], Mesh], rng: np.random.Generator) -> Mesh:
@@ -54,16 +56,17 @@ class Room:
             self._try_piece(self._draw_distance() * np.array([np.cos(bearing), np.sin(bearing)]), keep_clear)
 
     def furnish_view(self, count: int, rig: Rig, keep_clear: np.ndarray) -> None:
-        """The same for any mounting: the pieces go where the camera sees them."""
-        for _ in range(count):
-            spot = spot_in_view(rig, self._draw_distance(), self._rng, tallest_m=1.2)
+        """The same for any mounting: the pieces go where the camera sees them. Often a few are right before it."""
+        rng = self._rng
+        close = min(rng.integers(1, 6), count) if rng.random() < _CLOSE_QUARTERS_SHARE else 0
+        for piece in range(count):
+            distance = rng.uniform(0.5, 1.8) if piece < close else self._draw_distance()
+            spot = spot_in_view(rig, distance, rng, tallest_m=1.2)
             if spot is not None:
                 self._try_piece(spot, keep_clear)
 
     def _draw_distance(self) -> float:
         """Many are beyond the wall, and will stand against it."""
-        if self._rng.random() < 0.03:
-            return self._rng.uniform(0.5, 1.5)
         return self._rng.triangular(1.2, 3.2, 9) + 9 * (self._rng.random() < 0.25)
 
     def _try_piece(self, spot: np.ndarray, keep_clear: np.ndarray) -> None:
@@ -74,7 +77,10 @@ class Room:
         to_wall = (np.where(along > 0, self._high, self._low) / along).min()
         spot = spot * min(1, (to_wall - rng.uniform(0.15, 0.5)) / distance)
         yaw = self._yaw + rng.integers(4) * np.pi / 2 if rng.random() < 0.6 else rng.uniform(0, 2 * np.pi)
-        placed = Mesh(piece.vertices * rng.uniform(0.85, 1.15, 3), piece.faces).moved((*spot, 0), yaw)
+        is_odd = rng.random() < _ODD_SHARE
+        stretch = np.exp(rng.normal(-0.1, 0.35, 3)) if is_odd else rng.uniform(0.85, 1.15, 3)
+        tilt = rng.normal(0, 0.5) * is_odd
+        placed = Mesh(piece.vertices * stretch, piece.faces).moved((*spot, 0), yaw, tilt)
         x, y, z = np.ascontiguousarray(placed.vertices.T)
         low = np.array([x.min(), y.min()]) - _CLEARANCE_M
         high = np.array([x.max(), y.max()]) + _CLEARANCE_M
@@ -82,18 +88,19 @@ class Room:
         if not (covers_camera or ((keep_clear > low) & (keep_clear < high)).all(axis=1).any()):
             self.add(placed)
             if 0.6 < z.max() < 1.0:
-                self._litter(low + 0.25, high - 0.25)
+                self._litter(low + 0.25, high - 0.25, z.max())
 
     def draw(self, canvas: Canvas) -> None:
         for mesh, reflectance in self.meshes:
             canvas.draw(mesh, canvas.add_surface(reflectance))
 
-    def _litter(self, low: np.ndarray, high: np.ndarray) -> None:
-        """Screens, boxes and bags at desk height, each of its own material."""
+    def _litter(self, low: np.ndarray, high: np.ndarray, top_m: float) -> None:
+        """Screens, boxes and bags on a piece, each of its own material."""
         rng = self._rng
-        for _ in range(rng.integers(3)):
+        for _ in range(rng.integers(rng.choice([3, 9]))):
             thing = stock_piece(small_thing, rng)
-            self.add(thing.moved((*(low + rng.random(2) * (high - low)), rng.uniform(0.7, 0.85)), rng.uniform(0, 6.3)))
+            thing = Mesh(thing.vertices * rng.uniform(0.3, 1.1), thing.faces)
+            self.add(thing.moved((*(low + rng.random(2) * (high - low)), top_m - 0.05), rng.uniform(0, 6.3)))
 
     def _build_shell(self, height: float) -> None:
         rng, (x0, y0), (x1, y1) = self._rng, self._low, self._high

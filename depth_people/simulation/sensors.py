@@ -45,7 +45,7 @@ def sense(
         inverse, seen, valid = _triangulation(*view, reflectance, focal, sensor == "stereo", unit, rng)
     valid &= (
         (seen > 0)
-        & (inverse < 1 / (0.25 if sensor == "stereo" else 0.4))
+        & (inverse < 1 / (0.2 if sensor == "stereo" else 0.4))
         & (inverse > 1 / unit.choice([4.5, 8, 10], p=[0.05, 0.3, 0.65]))
     )
     depth_mm[window] = valid * (1000 / np.maximum(inverse, 0.05) + 0.5)
@@ -68,9 +68,10 @@ def _triangulation(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Block matching: fat, ragged outlines, shadows, patchy holes, and noise and steps in disparity."""
     block, shape = focal / 570, inverse.shape  # the matcher's pixel, in the image's pixels
-    ragged = unit.uniform(0.5, 1.5) * block * (1.5 if stereo else 1)
-    shift_u, shift_v = (ragged * _noise(shape, 5 * block, rng) for _ in range(2))
-    fatten = unit.uniform(0, 5 if stereo else 2.5) * block
+    ragged = unit.uniform(0.5, 4 if stereo else 1.8) * block
+    grain = (unit.uniform(8, 30) if stereo else 5) * block
+    shift_u, shift_v = (ragged * _noise(shape, grain, rng) for _ in range(2))
+    fatten = unit.uniform(0, 6 if stereo else 2.5) * block
     inverse, surface = _resample(inverse, surface, shift_u, shift_v, fatten)
     facing, edge = _facing(inverse, focal)
     signal = reflectance[surface] * facing * inverse * np.exp(unit.uniform(3.2, 5.2)) * (4 if stereo else 1)
@@ -79,7 +80,7 @@ def _triangulation(
     valid = cv2.medianBlur(valid.view(np.uint8), 5 if block > 0.75 else 3).view(bool)
     valid &= ~(edge & (_noise(shape, 14 * block, rng) > unit.uniform(-0.3, 2)))
     for turns in {int(unit.choice([0, 2])), int(unit.integers(4))}:  # the projector's shadow, then that of registration
-        baseline = unit.uniform(0.15, 1.0) * BASELINE_M * (0.3 if turns % 2 or stereo else 1)
+        baseline = unit.uniform(0.15, 1.0) * BASELINE_M * (0.3 if turns % 2 else 0.6 if stereo else 1)
         valid &= np.rot90(_lit(np.ascontiguousarray(np.rot90(inverse, turns)), baseline * focal), -turns)
     if stereo:
         return _smeared(inverse, block, unit, rng), surface, valid
@@ -90,13 +91,12 @@ def _triangulation(
 def _smeared(inverse: np.ndarray, block: float, unit: np.random.Generator, rng: np.random.Generator) -> np.ndarray:
     """What semi-global matching adds: webs across small steps, waves of two sizes, and blots of false matches."""
     shape = inverse.shape
-    blurred = cv2.GaussianBlur(inverse, (0, 0), unit.uniform(1, 9) * block)
-    is_small_step = np.abs(blurred - inverse) < unit.uniform(0.01, 0.12)
-    inverse = np.where(is_small_step, blurred, inverse)
+    inverse = cv2.bilateralFilter(inverse, 7, unit.uniform(0.01, 0.2), 3)
+    inverse = cv2.GaussianBlur(inverse, (0, 0), min(unit.exponential(2) + 0.3, 9) * block)
     roughness = np.exp(unit.uniform(np.log(0.001), np.log(0.011)))
     inverse += roughness * _noise(shape, unit.uniform(12, 35) * block, rng)
-    inverse += roughness * unit.uniform(0.1, 0.6) * _noise(shape, unit.uniform(4, 10) * block, rng)
-    is_false = _noise(shape, 14 * block, rng) > unit.uniform(2, 4.5)
+    inverse += roughness * unit.uniform(0.05, 0.35) * _noise(shape, unit.uniform(4, 10) * block, rng)
+    is_false = _noise(shape, 14 * block, rng) > unit.uniform(2.3, 5)
     return np.where(is_false, inverse + 0.06 * _noise(shape, 40 * block, rng), inverse)
 
 

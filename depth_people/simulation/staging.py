@@ -14,13 +14,13 @@ from depth_people.simulation.rigs import spot_in_view
 from depth_people.simulation.rooms import stock_piece
 from depth_people.simulation.shot import Actor, Rig
 
-_CROWD_SHARES = (0.1, 0.26, 0.2, 0.14, 0.1, 0.08, 0.06, 0.06)  # of frames with 0, 1, 2... people
+_CROWD_SHARES = (0.16, 0.26, 0.18, 0.13, 0.09, 0.07, 0.055, 0.055)  # of frames with 0, 1, 2... people
 _DOINGS = {
-    "upright": 0.52,
+    "upright": 0.5,
     "bending": 0.05,
     "reaching": 0.04,
     "holding up": 0.05,
-    "seated": 0.18,
+    "seated": 0.2,
     "on the ground": 0.06,
     "lying": 0.1,
 }
@@ -102,7 +102,7 @@ class Staging:
                 offset = (radius + rng.uniform(0.2, 0.7)) * np.array([np.cos(angle), np.sin(angle)])
                 spot = self.spots[rng.integers(len(self.actors))] + offset
             else:
-                depth_m = rng.uniform(0.5, 1.8) if rng.random() < 0.15 else rng.triangular(0.8, 2.8, 9.5)
+                depth_m = rng.uniform(0.5, 1.8) if rng.random() < 0.12 else rng.triangular(0.8, 2.8, 9.5)
                 found = spot_in_view(self._rig, depth_m, rng, tallest_m)
                 if found is None:
                     continue
