@@ -104,7 +104,8 @@ class Pipeline:
 
     def _detect(self, segmented: Segmented) -> Detections:
         """If the people's feet give the first floor, the people are measured again on it."""
-        detections = detect(segmented, self._floors.floor, self._models.verifier, self._settings)
+        expected = self._tracker.expected()
+        detections = detect(segmented, self._floors.floor, self._models.verifier, self._settings, expected)
         return self._detect(segmented) if self._floors.learn_from_feet(segmented, detections.bodies) else detections
 
     def _track(self, segmented: Segmented, bodies: list[Body]) -> list[Track]:

@@ -53,7 +53,7 @@ class Layer(NamedTuple):
         return self.weights / 2**WEIGHT_BITS, self.bias / (ONE * 2**WEIGHT_BITS)
 
 
-class Place(NamedTuple):
+class Extent(NamedTuple):
     """Where a map lies in the flat array. `start` is the corner of its border."""
 
     start: int
@@ -79,7 +79,7 @@ class Place(NamedTuple):
 
 
 class Plan(NamedTuple):
-    places: list[Place]
+    extents: list[Extent]
     sweeps: np.ndarray
     pixels: np.ndarray
 
@@ -101,10 +101,10 @@ class Network:
         """int16 maps (images, rows, columns, channels), from the same. ONE stands for 1."""
         count, rows, columns, _ = images.shape
         plan = self._plan(rows, columns)
-        flat = np.zeros((count, plan.places[-1].end), np.int16)
-        plan.places[0].view(flat)[:] = images
+        flat = np.zeros((count, plan.extents[-1].end), np.int16)
+        plan.extents[0].view(flat)[:] = images
         _run(flat, plan.sweeps, plan.pixels, self._weights, self._biases)
-        return [plan.places[index].view(flat) for index in self.results]
+        return [plan.extents[index].view(flat) for index in self.results]
 
     def arrays(self) -> dict[str, np.ndarray]:
         """What a model file holds of it."""
@@ -119,34 +119,34 @@ class Network:
         return cls([Layer(wiring, arrays[f"weights_{k}"], arrays[f"bias_{k}"]) for k, wiring in enumerate(wirings)])
 
     def _make_plan(self, rows: int, columns: int) -> Plan:
-        places = [Place(_MOST_CHANNELS, rows, columns, self.inputs)]  # the zeros before it are added where no skip is
+        extents = [Extent(_MOST_CHANNELS, rows, columns, self.inputs)]  # the zeros before it are added where no skip is
         sweeps, pixels = [], []
         listed = weights_at = bias_at = 0
         for layer in self.layers:
-            wiring, source = layer.wiring, places[layer.wiring.source]
-            places.append(_place_of(wiring, places))
+            wiring, source = layer.wiring, extents[layer.wiring.source]
+            extents.append(_extent_of(wiring, extents))
             window = 1 if wiring.resize == DOUBLE else wiring.kernel
             run = window * source.channels
             lowest = 0 if wiring.rectified else -(2**15)
-            for swept in _pixels_of(wiring, places):
+            for swept in _pixels_of(wiring, extents):
                 end = listed + len(swept)
                 sweeps.append((listed, end, weights_at, bias_at, wiring.outputs, window, run, source.row_step, lowest))
                 pixels.append(swept)
                 listed = end
                 weights_at += window * run * wiring.outputs
             bias_at += wiring.outputs
-        return Plan(places, np.array(sweeps, _SWEEP), np.concatenate(pixels))
+        return Plan(extents, np.array(sweeps, _SWEEP), np.concatenate(pixels))
 
 
-def _place_of(wiring: Wiring, places: list[Place]) -> Place:
-    like = places[wiring.skip if wiring.resize == DOUBLE else wiring.source]
+def _extent_of(wiring: Wiring, extents: list[Extent]) -> Extent:
+    like = extents[wiring.skip if wiring.resize == DOUBLE else wiring.source]
     step = 2 if wiring.resize == HALVE else 1
-    return Place(places[-1].end, -(-like.rows // step), -(-like.columns // step), wiring.outputs)
+    return Extent(extents[-1].end, -(-like.rows // step), -(-like.columns // step), wiring.outputs)
 
 
-def _pixels_of(wiring: Wiring, places: list[Place]) -> list[np.ndarray]:
+def _pixels_of(wiring: Wiring, extents: list[Extent]) -> list[np.ndarray]:
     """For each sweep of the last layer, its pixels. Some are repeated, to fill the last group."""
-    source, target = places[wiring.source], places[-1]
+    source, target = extents[wiring.source], extents[-1]
     corners, step = ([(0, 0), (0, 1), (1, 0), (1, 1)], 2) if wiring.resize == DOUBLE else ([(0, 0)], 1)
     sweeps = []
     for top, left in corners:
@@ -158,7 +158,7 @@ def _pixels_of(wiring: Wiring, places: list[Place]) -> list[np.ndarray]:
             stride, reach = 2 if wiring.resize == HALVE else 1, wiring.kernel // 2
             pixels["source"] = source.index(rows * stride - reach, columns * stride - reach)
         if wiring.skip != NO_SKIP:
-            pixels["skip"] = places[wiring.skip].index(rows, columns)
+            pixels["skip"] = extents[wiring.skip].index(rows, columns)
         pixels["target"] = target.index(rows, columns)
         sweeps.append(np.concatenate([pixels, pixels[-1:].repeat(-len(pixels) % _GROUP)]))
     return sweeps

@@ -22,7 +22,7 @@ PAIR = np.dtype(
 REACH = 512  # pixels: the furthest that a square is placed from its probe
 
 
-class Layout(NamedTuple):
+class Offsets(NamedTuple):
     """Where things are in the flat integrals and stencils. Indices are unsigned, which spares a test for negatives."""
 
     lefts: np.ndarray  # for a column + REACH, its offset in the integrals. One beyond the margin is moved in
@@ -52,7 +52,7 @@ def make_stencils(features: np.ndarray, scales: np.ndarray, largest_side: int) -
 
 
 @njit(cache=True, nogil=True)
-def lay_out(integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int) -> Layout:
+def lay_out(integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int) -> Offsets:
     _, height, width = integrals.shape
     columns = np.empty(len(probes), np.uint32)
     rows = np.empty(len(probes), np.uint32)
@@ -61,7 +61,7 @@ def lay_out(integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, mar
         columns[i] = probes[i, 0] + margin + REACH
         rows[i] = probes[i, 1] + margin + REACH
         firsts[i] = probes[i, 2] * stencils.shape[2]
-    return Layout(
+    return Offsets(
         lefts=_offsets(width, margin, 1),
         tops=_offsets(height, margin, width),
         row_step=np.uint64(width),
@@ -83,7 +83,7 @@ def _offsets(size: int, margin: int, step: int) -> np.ndarray:
 
 @njit(inline="always")
 def feature_value(
-    sums: np.ndarray, table: np.ndarray, layout: Layout, probe: np.uint32, feature: np.uint32
+    sums: np.ndarray, table: np.ndarray, layout: Offsets, probe: np.uint32, feature: np.uint32
 ) -> np.float32:
     """One feature at one probe. `sums` and `table` are the flat integrals and stencils."""
     index = np.uint64(layout.firsts[probe] + feature)

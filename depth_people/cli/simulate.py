@@ -10,9 +10,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, help="a new or empty folder for the scene folders")
     parser.add_argument(
         "--kind",
-        choices=("rooms", "pasted", "portraits", "sequence"),
+        choices=("rooms", "pasted", "portraits", "sequence", "handover", "approach"),
         default="rooms",
-        help="stills of furnished rooms (the default), of people in real empty rooms, or of one adult; or a recording",
+        help="the first three are stills, and the others recordings at 15 Hz (default: rooms)",
     )
     parser.add_argument("--scenes", type=int, default=10, help="how many cameras (default: 10)")
     parser.add_argument("--frames", type=int, default=24, help="frames of each (default: 24)")

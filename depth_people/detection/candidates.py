@@ -9,6 +9,7 @@ from depth_people.detection.cells import cell_intrinsics, likely_cells
 from depth_people.detection.height_map import NOBODY, cut_cylinders
 from depth_people.detection.segmented import Segmented
 from depth_people.geometry.floor import Floor
+from depth_people.geometry.rigid import Vector
 
 _FEWEST_CELLS = 5
 _MARGIN_M = 0.2  # of surroundings in a candidate's window
@@ -49,8 +50,8 @@ def find_candidates(segmented: Segmented, floor: Floor | None) -> Candidates:
     return Candidates(level, floor is not None, cells, owners, found[:kept])
 
 
-def _level_of(up: np.ndarray) -> np.ndarray:
-    level = Floor((up[0], up[1], up[2], 1.0)).level_from_optical.copy()
+def _level_of(up: Vector) -> np.ndarray:
+    level = Floor((*up, 1.0)).level_from_optical.copy()
     level[2, 3] = 0
     return level
 

@@ -1,6 +1,7 @@
 """The people of one frame, before anything is known of who they are."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +14,14 @@ from depth_people.detection.regions import REGION, cut_regions, paint
 from depth_people.detection.segmented import Segmented
 from depth_people.detection.verifier import POSTURES, Verifier
 from depth_people.geometry.floor import Floor
-from depth_people.geometry.rigid import invert, transform_points
+from depth_people.geometry.rigid import Vector, invert, transform_points
 from depth_people.settings import Settings
 
 _LYING = POSTURES.index("lying")
-_APART_M, _LYING_APART_M = 0.25, 0.45  # two candidates whose centres are nearer, seen from above, are one person
+# Two candidates are one person if their centres are this near, seen from above: always; if they have one head; and
+# if the surer one lies.
+_TOUCHING_M, _ONE_HEAD_M, _LYING_M = 0.25, 0.6, 0.45
+_HEADS_APART_M = 0.22
 _EXPECTED_M, _EXPECTED_SHARE = 0.4, 0.2  # this near to where somebody is expected, this share of min_score is enough
 
 
@@ -32,13 +36,13 @@ def detect(
     floor: Floor | None,
     verifier: Verifier,
     settings: Settings,
-    expected: np.ndarray | None = None,
+    expected: Sequence[Vector] = (),
 ) -> Detections:
-    """`expected` (n, 3) are places in the optical frame where tracked people should be."""
+    """`expected` are places in the optical frame where tracked people should be."""
     candidates = find_candidates(segmented, floor)
     judgements = verifier(cut_patches(segmented, candidates))
     centres = transform_points(candidates.level, judgements["centre"])
-    expected_spots = [] if expected is None else transform_points(candidates.level, expected)[:, :2].tolist()
+    expected_spots = transform_points(candidates.level, expected)[:, :2].tolist() if expected else []
     accepted, owners = _accept(candidates, judgements, centres[:, :2].tolist(), settings.min_score, expected_spots)
 
     regions = np.zeros(len(accepted), REGION)
@@ -69,7 +73,7 @@ def _accept(
 
     A candidate at the spot of a surer one is a part of that person. A faint one needs an expected spot to itself.
     """
-    scores, postures = judgements["score"].tolist(), judgements["posture"].tolist()
+    scores, postures, heads = (judgements[name].tolist() for name in ("score", "posture", "head"))
     accepted: list[int] = []
     places = np.full(MAX_CANDIDATES + 1, NOBODY, np.int32)  # by candidate's number; the last is for NOBODY's cells
     for k in sorted(range(len(scores)), key=lambda k: -scores[k]):
@@ -77,7 +81,9 @@ def _accept(
             break
         number = candidates.found["number"][k]
         for place, other in enumerate(accepted):
-            if math.dist(spots[k], spots[other]) < (_LYING_APART_M if postures[other] == _LYING else _APART_M):
+            apart_m = _LYING_M if postures[other] == _LYING else _TOUCHING_M
+            has_one_head = math.dist(heads[k], heads[other]) < _HEADS_APART_M
+            if math.dist(spots[k], spots[other]) < (_ONE_HEAD_M if has_one_head else apart_m):
                 places[number] = place
                 break
         else:

@@ -7,9 +7,10 @@ import numpy as np
 from depth_people.detection.cells import cell_intrinsics
 from depth_people.errors import InputError, method_refusals
 from depth_people.geometry.camera import Camera
+from depth_people.geometry.rigid import Vector, as_vector
 from rc_detector import COARSE_STEP, Context, Grid, Network, Segmenter, checked_depth
 
-_LEVEL_UP = np.array([0.0, -1.0, 0.0])
+_LEVEL_UP = 0.0, -1.0, 0.0
 
 
 class Segmented(NamedTuple):
@@ -18,7 +19,7 @@ class Segmented(NamedTuple):
     grid: Grid
     context: Context  # the network's answers, from which people are found
     maps: np.ndarray  # int16 (2, rows, columns): the forests' thousandths of person and of head, for the masks
-    up: np.ndarray  # the network's rough idea of the unit up vector, in the optical frame
+    up: Vector  # the network's rough idea of the unit up vector, in the optical frame
 
 
 @method_refusals()
@@ -33,7 +34,7 @@ def segment(depth_mm: np.ndarray, camera: Camera, network: Network, segmenter: S
     return Segmented(depth_mm, camera, grid, context, maps, _mean_up(context.ups, cell_intrinsics(camera, grid)))
 
 
-def _mean_up(ups: np.ndarray, intrinsics: tuple[float, float, float, float]) -> np.ndarray:
+def _mean_up(ups: np.ndarray, intrinsics: tuple[float, float, float, float]) -> Vector:
     """The sum of the sheared vectors (rows, columns, 3) in the optical frame, at unit length."""
     fx, fy, cx, cy = intrinsics
     rows, columns, _ = ups.shape
@@ -42,4 +43,4 @@ def _mean_up(ups: np.ndarray, intrinsics: tuple[float, float, float, float]) -> 
     up[0] += along_sight.sum(axis=0) @ (COARSE_STEP * np.arange(columns) - cx) / fx
     up[1] += along_sight.sum(axis=1) @ (COARSE_STEP * np.arange(rows) - cy) / fy
     length = np.sqrt(up @ up)
-    return up / length if 0 < length < np.inf else _LEVEL_UP
+    return as_vector(up / length) if 0 < length < np.inf else _LEVEL_UP

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from depth_people.errors import InputError
 from depth_people.simulation.figure import SKIN, Figure
 from depth_people.simulation.mesh import Mesh
 from depth_people.simulation.population import Traits
@@ -40,11 +39,9 @@ class Bodies:
     """Builds figures. The first use on a machine builds anny's cache, which takes a minute or two and 1 GB."""
 
     def __init__(self) -> None:
-        try:
-            import anny
-            import torch
-        except ImportError as error:
-            raise InputError(f"the simulator needs {error.name}: install depth_people[simulation]") from error
+        import anny
+        import torch
+
         torch.set_num_threads(1)
         options = {"phenotypes": "all", "local_changes": "default", "skinning_method": "lbs"}
         self._model = anny.Anny(rig="cmu_mb", topology="anny-full", **options).to(torch.float32)

@@ -7,7 +7,8 @@ import numpy as np
 
 from depth_people.datasets.scene_folder import SceneWriter
 from depth_people.simulation.cast import shared_cast
-from depth_people.simulation.scenes import KINDS, RATE_HZ, draw_rig
+from depth_people.simulation.scenes import KINDS, draw_rig
+from depth_people.simulation.sequences import RATE_HZ, SEQUENCE_KINDS
 
 
 def write_scene(folder: Path, kind: str, frames: int, seed: list[int], sensor: str | None, assets: Path | None) -> None:
@@ -21,5 +22,5 @@ def write_scene(folder: Path, kind: str, frames: int, seed: list[int], sensor: s
         name = f"{index:05d}.png"
         writer.add_images(name, depth=shot.depth_mm, mask=shot.mask, instances=shot.instances)
         writer.add_people(name, shot.people, shot.subjects)
-    rate = {"fps": RATE_HZ} if kind == "sequence" else {}
+    rate = {"fps": RATE_HZ} if kind in SEQUENCE_KINDS else {}
     writer.finish(rig.camera, rig.floor if rig.floor_is_true else None, sensor=rig.sensor, simulated=kind, **rate)
