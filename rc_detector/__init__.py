@@ -4,7 +4,7 @@ Learning is in `rc_detector.training`, which needs more libraries.
 """
 
 from rc_detector import context
-from rc_detector.context import COARSE_STEP, FINE_STEP, VOTE_UNIT_M, Context, network_inputs, squashed
+from rc_detector.context import COARSE_STEP, FINE_STEP, NO_SPEAKER, VOTE_UNIT_M, Context, network_inputs, squashed
 from rc_detector.errors import MaskInputError
 from rc_detector.grid import DOWN, RIGHT, Grid, checked_depth
 from rc_detector.network import HALVE, ONE, Network, Wiring
@@ -19,6 +19,7 @@ __all__ = [
     "FINE_STEP",
     "HALVE",
     "HEAD",
+    "NO_SPEAKER",
     "ONE",
     "RIGHT",
     "VOTE_UNIT_M",

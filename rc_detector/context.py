@@ -16,6 +16,8 @@ from rc_detector.network import DOUBLE, HALVE, ONE, Network, Wiring
 INPUTS = 6
 PERSON_LOGIT, HEAD_LOGIT, VOTE = 0, 1, 2  # channels of the fine result; a vote has three. Head is given person.
 VOTE_UNIT_M = 0.25
+NO_SPEAKER = -1  # of a hole, and of a cell far from anything that might be a person
+_FAINTEST = 30  # thousandths of person, under which a cell has none
 FINE_STEP, COARSE_STEP = 2, 16  # cells between the pixels of the two results
 WIRING = (
     Wiring(0, 16, resize=HALVE),
@@ -49,7 +51,7 @@ class Context(NamedTuple):
     def of(cls, grid: Grid, network: Network) -> "Context":
         fine, coarse = network(network_inputs(grid.depth, grid.focal)[None])
         maps = np.zeros((2, *grid.depth.shape), np.int16)
-        speakers = np.zeros(grid.depth.shape, np.int32)
+        speakers = np.full(grid.depth.shape, NO_SPEAKER, np.int32)
         votes = np.empty((fine[0, ..., 0].size, 3), np.int16)
         _spread_to_cells(fine[0], grid.depth, _PROBABILITIES, maps, speakers, votes)
         return cls(maps, speakers, votes, coarse[0, ..., :3])
@@ -118,7 +120,7 @@ def _spread_to_cells(
         for j in range(fine_columns):
             right = min(j + 1, fine_columns - 1)
             upper, lower = i * fine_columns, below * fine_columns
-            if not person[upper + j] | person[upper + right] | person[lower + j] | person[lower + right]:
+            if max(person[upper + j], person[upper + right], person[lower + j], person[lower + right]) < _FAINTEST:
                 continue
             for v in range(2 * i, min(2 * i + 2, depth.shape[0])):
                 for u in range(2 * j, min(2 * j + 2, depth.shape[1])):
@@ -129,9 +131,8 @@ def _spread_to_cells(
                         gap = abs(depth[2 * other_i, 2 * other_j] - z)
                         speaker = other_i * fine_columns + other_j if gap < least else speaker
                         least = min(least, gap)
-                    speakers[v, u] = speaker
-                    maps[0, v, u] = person[speaker] * (z > 0)
-                    maps[1, v, u] = head[speaker] * (z > 0)
+                    if z:
+                        speakers[v, u], maps[0, v, u], maps[1, v, u] = speaker, person[speaker], head[speaker]
 
 
 @njit(inline="always")

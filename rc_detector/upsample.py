@@ -27,6 +27,7 @@ def _upsample(
         v0, v1 = np.uint64(max(row, 0)), np.uint64(min(row + 1, rows - 1))
         top, bottom = max(row * stride + start, 0), (row + 1) * stride + start if row + 1 < rows else height
         plain[:] = 0
+        any_plain = False
         for column in range(-1, columns):
             u0, u1 = np.uint64(max(column, 0)), np.uint64(min(column + 1, columns - 1))
             a, b, c, d = labels[v0, u0], labels[v0, u1], labels[v1, u0], labels[v1, u1]
@@ -37,6 +38,7 @@ def _upsample(
             if (a == b) & (b == c) & (c == d) & links[RIGHT, v0, u0] & links[RIGHT, v1, u0] & links[DOWN, v0, u0]:
                 for u in range(left, right):
                     plain[u] = a
+                any_plain = True
                 continue
             za, zb, zc, zd = depth[v0, u0], depth[v0, u1], depth[v1, u0], depth[v1, u1]
             limit = np.int64(2 * tolerance_mm(max(za * (a > 0), zb * (b > 0), zc * (c > 0), zd * (d > 0)))) << 8
@@ -45,7 +47,7 @@ def _upsample(
                     z = depth_mm[v, u]
                     best = min(limit, _rank(z, za, a), _rank(z, zb, b), _rank(z, zc, c), _rank(z, zd, d))
                     out[v, u] = (best & 255) * (z > 0)
-        for v in range(top, bottom):
+        for v in range(top, bottom if any_plain else top):
             readings, painted = depth_mm[v], out[v]
             for u in range(width):
                 painted[u] |= plain[u] if readings[u] else np.uint8(0)

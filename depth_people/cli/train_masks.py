@@ -59,6 +59,7 @@ def run(args: argparse.Namespace) -> None:
     }
     with atomic_path(args.out) as path:
         segmenter.save(path)
-    print(f"{args.out}: learned from {len(learned)} frames; tested on {len(test_scenes)} other scenes")
+    tested = f"tested on {len(test_scenes)} other scenes" if test_scenes else "no scene was left to test on"
+    print(f"{args.out}: learned from {len(learned)} frames; {tested}")
     if test_scenes:
         print(markdown_table({"pixels": name, **found} for name, found in results.items()), end="")

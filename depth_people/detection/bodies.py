@@ -5,15 +5,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit
 
+from depth_people.detection.candidates import Candidates
+from depth_people.detection.outlines import Labels
 from depth_people.detection.segmented import Segmented
-from depth_people.detection.verifier import POSTURES
+from depth_people.detection.verifier import LYING, POSTURES
 from depth_people.geometry.camera import Camera
-from depth_people.geometry.rigid import Vector, as_vector
+from depth_people.geometry.rigid import Vector
 
 _HEAD_RADIUS_M = 0.1
 _LEAST_HEAD_M2 = 0.003  # a tenth of a head
 _LEAST_SIDE_M = 0.2
 _SURE_FACING = 0.5  # under this probability the facing can't be told
+_PLACED = np.dtype([(name, np.float64, 3) for name in ("position", "size", "head")])
 
 
 class Body(NamedTuple):
@@ -34,79 +37,87 @@ class Body(NamedTuple):
     at_edge: bool  # the image's edge cuts the head or the trunk
 
 
-def describe_body(
-    segmented: Segmented,
-    optical_from_level: np.ndarray,
-    has_floor: bool,
-    judgement: Any,
-    region: Any,
-    owners: np.ndarray,
-    label: int,
-) -> Body:
-    """From a JUDGEMENT and its REGION, whose cells are those where `owners` is `label`."""
+def describe_bodies(
+    segmented: Segmented, candidates: Candidates, judgements: np.ndarray, regions: np.ndarray, labels: Labels
+) -> dict[int, Body]:
+    """The body of each region that has any cells, by the region's index. `judgements` go with the regions."""
     camera, stride = segmented.camera, segmented.grid.stride
-    posture = POSTURES[judgement["posture"]]
-    position, size, head = _place(region, optical_from_level, has_floor, posture == "lying").tolist()
-    column, row, radius = _head_disc(head, camera)
-    is_inside = 0 <= column < camera.width and 0 <= row < camera.height
-    crown_z = float(region["crown_z"])
-    head_visible = bool(is_inside and judgement["head_visible"] and region["head_area"] > _LEAST_HEAD_M2)
-    crown_shows = head_visible and row > 0.8 * radius and crown_z > -np.inf
-    box_px = _box(region, stride, camera)
-    knows_facing = posture != "lying" and judgement["facing_probability"] > _SURE_FACING
-    return Body(
-        score=float(judgement["score"]),
-        position=tuple(position),
-        size=tuple(size),
-        height_m=crown_z if has_floor and crown_shows else None,
-        head=tuple(head),
-        head_px=_nearest_own_pixel(owners, label, segmented.depth_mm, stride, column, row, head[2], box_px),
-        box_px=box_px,
-        head_visible=head_visible,
-        posture=posture,
-        facing=as_vector(judgement["facing"]) if knows_facing else None,
-        stature_m=float(judgement["stature_m"]),
-        upper_area_m2=float(region["upper_area"]),
-        at_edge=not (radius < column < camera.width - radius and 0.8 * radius < row < camera.height - 4 * radius),
-    )
+    placed = np.empty(len(regions), _PLACED)
+    is_lying = judgements["posture"] == LYING
+    _place(regions, is_lying, candidates.level, candidates.has_floor, placed)
+    bodies = {}
+    rows = zip(*map(_rows, (judgements, regions, labels.outlines, placed)), strict=True)
+    for k, (judgement, region, outline, place) in enumerate(rows):
+        if outline["last_column"] < 0:
+            continue
+        column, row, radius = _head_disc(place["head"], camera)
+        is_inside = 0 <= column < camera.width and 0 <= row < camera.height
+        head_visible = is_inside and judgement["head_visible"] and region["head_area"] > _LEAST_HEAD_M2
+        crown_shows = head_visible and row > 0.8 * radius and outline["crown_z"] > -np.inf
+        knows_facing = judgement["posture"] != LYING and judgement["facing_probability"] > _SURE_FACING
+        box_px = _box(outline, stride, camera)
+        head_z = place["head"][2]
+        bodies[k] = Body(
+            score=judgement["score"],
+            position=tuple(place["position"]),
+            size=tuple(place["size"]),
+            height_m=outline["crown_z"] if candidates.has_floor and crown_shows else None,
+            head=tuple(place["head"]),
+            head_px=_nearest_own_pixel(labels.owners, k + 1, segmented.depth_mm, stride, column, row, head_z, box_px),
+            box_px=box_px,
+            head_visible=head_visible,
+            posture=POSTURES[judgement["posture"]],
+            facing=tuple(judgement["facing"]) if knows_facing else None,
+            stature_m=judgement["stature_m"],
+            upper_area_m2=region["upper_area"],
+            at_edge=not (radius < column < camera.width - radius and 0.8 * radius < row < camera.height - 4 * radius),
+        )
+    return bodies
+
+
+def _rows(records: np.ndarray) -> list[dict[str, Any]]:
+    """The records as plain Python values, which are several times quicker to read one by one."""
+    names = records.dtype.names or ()
+    columns = [records[name].tolist() for name in names]
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _head_disc(head: list[float], camera: Camera) -> tuple[float, float, float]:
     """Its column, row and radius in pixels."""
     x, y, z = head
     z = max(z, 0.1)
-    return x / z * camera.fx + camera.cx, y / z * camera.fy + camera.cy, _HEAD_RADIUS_M / z * camera.fx
+    fx, fy, cx, cy = camera.intrinsics
+    return x / z * fx + cx, y / z * fy + cy, _HEAD_RADIUS_M / z * fx
 
 
-def _box(region: Any, stride: int, camera: Camera) -> tuple[int, int, int, int]:
+def _box(outline: dict[str, Any], stride: int, camera: Camera) -> tuple[int, int, int, int]:
     """The pixels that the cells can be painted on: half a cell more on each side."""
     return (
-        max(int((region["first_column"] - 0.5) * stride), 0),
-        max(int((region["first_row"] - 0.5) * stride), 0),
-        min(int((region["last_column"] + 1.5) * stride), camera.width),
-        min(int((region["last_row"] + 1.5) * stride), camera.height),
+        max(int((outline["first_column"] - 0.5) * stride), 0),
+        max(int((outline["first_row"] - 0.5) * stride), 0),
+        min(int((outline["last_column"] + 1.5) * stride), camera.width),
+        min(int((outline["last_row"] + 1.5) * stride), camera.height),
     )
 
 
 @njit(cache=True, nogil=True)
-def _place(region: np.void, optical_from_level: np.ndarray, has_floor: bool, is_lying: bool) -> np.ndarray:
-    """Three rows: the centre of the upright box in the optical frame, its size, and the head in the optical frame.
+def _place(regions: np.ndarray, is_lying: np.ndarray, level: np.ndarray, has_floor: bool, placed: np.ndarray) -> None:
+    """The upright box holds all that shows, the head, and hidden legs down to the floor."""
+    for k, region in enumerate(regions):
+        centre, head, low, high = region["centre"], region["head"], region["low"], region["high"]
+        top = max(high[2], head[2] + _HEAD_RADIUS_M)
+        bottom = low[2] if is_lying[k] else min(low[2], 0.0 if has_floor else 2 * centre[2] - top)
+        for axis in range(3):
+            side = top - bottom if axis == 2 else 2 * max(high[axis] - centre[axis], centre[axis] - low[axis])
+            placed[k]["size"][axis] = max(side, _LEAST_SIDE_M)
+            placed[k]["position"][axis] = _optical_coordinate(level, axis, centre[0], centre[1], (top + bottom) / 2)
+            placed[k]["head"][axis] = _optical_coordinate(level, axis, head[0], head[1], head[2])
 
-    The box holds all that shows, the head, and hidden legs down to the floor.
-    """
-    centre, head, low, high = region["centre"].copy(), region["head"], region["low"], region["high"]
-    top = max(high[2], head[2] + _HEAD_RADIUS_M)
-    bottom = low[2] if is_lying else min(low[2], 0.0 if has_floor else 2 * centre[2] - top)
-    centre[2] = (top + bottom) / 2
-    placed = np.empty((3, 3))
-    for axis in range(3):
-        placed[0, axis] = placed[2, axis] = optical_from_level[axis, 3]
-        for other in range(3):
-            placed[0, axis] += optical_from_level[axis, other] * centre[other]
-            placed[2, axis] += optical_from_level[axis, other] * head[other]
-        side = top - bottom if axis == 2 else 2 * max(high[axis] - centre[axis], centre[axis] - low[axis])
-        placed[1, axis] = max(side, _LEAST_SIDE_M)
-    return placed
+
+@njit(inline="always")
+def _optical_coordinate(level: np.ndarray, axis: int, x: float, y: float, z: float) -> float:
+    """Of a point of the level frame, whose origin is straight under the camera."""
+    return level[0, axis] * x + level[1, axis] * y + level[2, axis] * (z - level[2, 3])
 
 
 @njit(cache=True, nogil=True)

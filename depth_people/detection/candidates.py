@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from depth_people.detection.cells import cell_intrinsics, likely_cells
-from depth_people.detection.height_map import NOBODY, cut_cylinders
+from depth_people.detection.cells import NOBODY, cell_intrinsics, likely_cells
+from depth_people.detection.height_map import cut_cylinders
 from depth_people.detection.segmented import Segmented
 from depth_people.geometry.floor import Floor
 from depth_people.geometry.rigid import Vector
 
-_FEWEST_CELLS = 5
+# What is smaller or fainter than this is next to never accepted, and is not worth the verifier's time.
+_FEWEST_CELLS, _LEAST_AREA_M2, _LEAST_PERSON = 2, 0.015, 0.33
 _MARGIN_M = 0.2  # of surroundings in a candidate's window
 
 CANDIDATE = np.dtype(
@@ -64,7 +65,7 @@ def _measure(
     intrinsics: tuple[float, float, float, float],
     found: np.ndarray,
 ) -> int:
-    """Fill `found`, which is zeroed. Those with enough cells are moved to the front; returns how many they are."""
+    """Fill `found`, which is zeroed. Those worth verifying are moved to the front; returns how many they are."""
     fx, fy, cx, cy = intrinsics
     for candidate in found:
         candidate["left"] = candidate["top"] = np.inf
@@ -82,8 +83,9 @@ def _measure(
             candidate["top"], candidate["bottom"] = min(candidate["top"], row), max(candidate["bottom"], row)
     kept = 0
     for number, candidate in enumerate(found):
-        if candidate["cells"] >= _FEWEST_CELLS:
-            total = candidate["person"]
+        total = candidate["person"]
+        is_large = candidate["cells"] >= _FEWEST_CELLS and candidate["area"] >= _LEAST_AREA_M2
+        if is_large and total >= _LEAST_PERSON * candidate["cells"]:
             candidate["number"] = number
             candidate["person"] = total / candidate["cells"]
             candidate["ray_x"] = (candidate["ray_x"] / total - cx) / fx

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depth_people.detection.bodies import Body, describe_body
+from depth_people.detection.bodies import Body, describe_bodies
 from depth_people.detection.candidates import Candidates, find_candidates
-from depth_people.detection.height_map import MAX_CANDIDATES, NOBODY
+from depth_people.detection.cells import NOBODY
+from depth_people.detection.height_map import MAX_CANDIDATES
+from depth_people.detection.outlines import label_cells, paint
 from depth_people.detection.patches import cut_patches
-from depth_people.detection.regions import REGION, cut_regions, paint
+from depth_people.detection.regions import cut_regions
 from depth_people.detection.segmented import Segmented
-from depth_people.detection.verifier import POSTURES, Verifier
+from depth_people.detection.verifier import LYING, Verifier
 from depth_people.geometry.floor import Floor
-from depth_people.geometry.rigid import Vector, invert, transform_points
+from depth_people.geometry.rigid import Vector, transform_points
 from depth_people.settings import Settings
 
-_LYING = POSTURES.index("lying")
 # Two candidates are one person if their centres are this near, seen from above: always; if they have one head; and
 # if the surer one lies.
 _TOUCHING_M, _ONE_HEAD_M, _LYING_M = 0.25, 0.6, 0.45
@@ -43,23 +44,22 @@ def detect(
     judgements = verifier(cut_patches(segmented, candidates))
     centres = transform_points(candidates.level, judgements["centre"])
     expected_spots = transform_points(candidates.level, expected)[:, :2].tolist() if expected else []
-    accepted, owners = _accept(candidates, judgements, centres[:, :2].tolist(), settings.min_score, expected_spots)
+    accepted, seeds = _accept(candidates, judgements, centres[:, :2].tolist(), settings.min_score, expected_spots)
 
-    regions = np.zeros(len(accepted), REGION)
-    regions["centre"] = centres[accepted]
-    regions["head"] = transform_points(candidates.level, judgements["head"][accepted])
-    regions["mean_person"] = candidates.found["person"][accepted]
-    labels = cut_regions(candidates.cells, owners, regions, segmented.grid, segmented.maps, candidates.level[2, 3])
-
-    optical_from_level = invert(candidates.level)
-    bodies = {}
-    for k, (candidate, region) in enumerate(zip(accepted, regions, strict=True)):
-        if region["cells"]:
-            judgement = judgements[candidate]
-            body = describe_body(segmented, optical_from_level, bool(floor), judgement, region, labels.owners, k + 1)
-            if body.position[2] <= settings.max_range_m:
-                bodies[k] = body
-    return Detections(list(bodies.values()), *paint(labels, list(bodies), segmented.grid, segmented.depth_mm))
+    judgements = judgements[accepted]
+    regions, owners = cut_regions(
+        candidates.cells,
+        seeds,
+        centres=centres[accepted],
+        heads=transform_points(candidates.level, judgements["head"]),
+        mean_persons=candidates.found["person"][accepted],
+        grid=segmented.grid,
+        camera_z=candidates.level[2, 3],
+    )
+    labels = label_cells(segmented, candidates, owners, regions)
+    bodies = describe_bodies(segmented, candidates, judgements, regions, labels)
+    in_range = [k for k, body in bodies.items() if body.position[2] <= settings.max_range_m]
+    return Detections([bodies[k] for k in in_range], *paint(segmented, labels, in_range))
 
 
 def _accept(
@@ -81,7 +81,7 @@ def _accept(
             break
         number = candidates.found["number"][k]
         for place, other in enumerate(accepted):
-            apart_m = _LYING_M if postures[other] == _LYING else _TOUCHING_M
+            apart_m = _LYING_M if postures[other] == LYING else _TOUCHING_M
             has_one_head = math.dist(heads[k], heads[other]) < _HEADS_APART_M
             if math.dist(spots[k], spots[other]) < (_ONE_HEAD_M if has_one_head else apart_m):
                 places[number] = place

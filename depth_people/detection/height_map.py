@@ -7,10 +7,11 @@ high where a whole body stands on it, and also where only legs show or somebody 
 import numpy as np
 from numba import njit
 
+from depth_people.detection.cells import NOBODY
+
 BIN_M = 0.08
 RANGE_M = 12.0
 MAX_CANDIDATES = 40
-NOBODY = -1
 CYLINDER_M = 0.4
 _BINS = int(2 * RANGE_M / BIN_M)
 _BLUR = np.array([0.25, 0.7, 1.0, 0.7, 0.25], np.float32)  # over five bins, for the scatter of the votes

@@ -6,10 +6,9 @@ import numpy as np
 from numba import njit
 
 from depth_people.detection.candidates import Candidates
-from depth_people.detection.cells import cell_intrinsics
-from depth_people.detection.height_map import NOBODY
+from depth_people.detection.cells import NOBODY, cell_intrinsics, speakers_owners
 from depth_people.detection.segmented import Segmented
-from rc_detector import ONE, squashed
+from rc_detector import NO_SPEAKER, ONE, squashed
 
 ROWS, COLUMNS, CHANNELS = 48, 32, 6
 OUTSIDE, NOT_LIKELY, OTHERS, OWN_BODY, OWN_HEAD = range(5)  # the marks of a patch's pixels
@@ -52,9 +51,9 @@ def cut_patches(segmented: Segmented, candidates: Candidates) -> Patches:
     patches = Patches(np.empty(shape, np.uint16), np.empty(shape, np.uint8), np.empty(len(found), SETTING))
     camera_height_m = candidates.level[2, 3] if candidates.has_floor else np.nan
     _describe(found, cell_intrinsics(segmented.camera, grid), candidates.level, camera_height_m, patches.settings)
-    owner_grid = np.full(grid.depth.shape, NOBODY, np.int8)
-    owner_grid[candidates.cells["row"], candidates.cells["column"]] = candidates.owners
-    _cut(segmented.depth_mm, grid.stride, owner_grid, segmented.context.maps, found, patches.depth, patches.marks)
+    context = segmented.context
+    owners = speakers_owners(candidates.cells, candidates.owners, context)
+    _cut(segmented.depth_mm, grid.stride, context.maps, context.speakers, owners, found, patches.depth, patches.marks)
     return patches
 
 
@@ -85,8 +84,9 @@ def _describe(
 def _cut(
     depth_mm: np.ndarray,
     stride: int,
-    owner_grid: np.ndarray,
     maps: np.ndarray,
+    speakers: np.ndarray,
+    owners: np.ndarray,
     found: np.ndarray,
     depth: np.ndarray,
     marks: np.ndarray,
@@ -96,16 +96,16 @@ def _cut(
     for k, candidate in enumerate(found):
         for column in range(COLUMNS):
             at = candidate["left"] + (candidate["right"] - candidate["left"]) * column / (COLUMNS - 1)
-            pixel_columns[column], cell_columns[column] = _pixel_and_cell(at, stride, owner_grid.shape[1])
+            pixel_columns[column], cell_columns[column] = _pixel_and_cell(at, stride, speakers.shape[1])
         for row in range(ROWS):
             at = candidate["top"] + (candidate["bottom"] - candidate["top"]) * row / (ROWS - 1)
-            v, i = _pixel_and_cell(at, stride, owner_grid.shape[0])
+            v, i = _pixel_and_cell(at, stride, speakers.shape[0])
             for column in range(COLUMNS):
                 u, j = pixel_columns[column], cell_columns[column]
                 if v < 0 or u < 0:
                     depth[k, row, column], marks[k, row, column] = 0, OUTSIDE
                     continue
-                owner = owner_grid[i, j]
+                owner = owners[speakers[i, j]] if speakers[i, j] != NO_SPEAKER else NOBODY
                 own_mark = OWN_HEAD if 2 * maps[1, i, j] > maps[0, i, j] else OWN_BODY
                 other_mark = NOT_LIKELY if owner == NOBODY else OTHERS
                 depth[k, row, column] = depth_mm[v, u]

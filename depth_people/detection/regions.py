@@ -1,114 +1,82 @@
-"""Each accepted person's cells: their cylinder, grown along continuous depth, measured, and painted at full size."""
-
-from typing import NamedTuple
+"""Each accepted person's cells: their cylinder, grown along continuous depth, and what is measured of it."""
 
 import numpy as np
 from numba import njit
 
-from depth_people.detection.height_map import NOBODY
-from rc_detector import BODY, DOWN, HEAD, RIGHT, Grid, upsample
+from depth_people.detection.cells import NOBODY
+from rc_detector import DOWN, FINE_STEP, RIGHT, Grid
 
-_HALF = 500  # thousandths of person from which a cell is in the mask
-_FAINT_SHARE = 0.7  # a person of whom the network is unsure keeps the cells with this share of their mean
+_SURE_ENOUGH = 0.5  # the probability of person that a cell needs to be grown into
 _REACH_M = 1.1  # of a limb, from the body's centre as seen from above
-_HEAD_SEARCH_M, _HEAD_M, _CROWN_M = 0.3, 0.2, 0.14  # radii round the head's centre
+_HEAD_SEARCH_M = 0.3, 0.2  # radii round the head's centre, for two steps towards its cells
+_HEADLIKE = 0.3
 _FACE_TO_CENTRE_M = 0.07
 _UPPER_BODY_M = 0.7  # under the head's centre
-_PART_BITS = 2  # `upsample` takes one byte a cell, so `paint` packs the owner above the part
+_HALF = 500  # thousandths of person from which a cell is in the mask
+_FAINT_SHARE = 0.7  # a person of whom the network is unsure keeps the cells with this share of their mean
 
-# Places are in the level frame. The first three are given, and the rest are measured.
+# Places are in the level frame.
 REGION = np.dtype(
     [
-        ("centre", np.float64, 3),
-        ("head", np.float64, 3),  # moved to the head's cells, if there are any
-        ("mean_person", np.float64),
-        ("cells", np.int64),
+        ("centre", np.float64, 3),  # as the verifier has it
+        ("head", np.float64, 3),  # the same, then moved to the head's cells if there are any
+        ("least_person", np.float64),  # the thousandths of person from which a cell is in the mask
         ("head_area", np.float64),
         ("upper_area", np.float64),  # square metres seen of the head and the trunk
-        ("crown_z", np.float64),  # the top of the head; -inf if none of it shows
         ("low", np.float64, 3),
         ("high", np.float64, 3),
-        ("first_column", np.int64),
-        ("first_row", np.int64),
-        ("last_column", np.int64),
-        ("last_row", np.int64),
     ]
 )
 
 
-class Labels(NamedTuple):
-    """Both are uint8 (rows, columns), and 0 for background."""
-
-    owners: np.ndarray  # the region's index + 1
-    parts: np.ndarray  # BODY or HEAD
-
-
 def cut_regions(
-    cells: np.ndarray, owners: np.ndarray, regions: np.ndarray, grid: Grid, maps: np.ndarray, camera_z: float
-) -> Labels:
-    """Measure the `regions`, whose indices are the `owners` of the cells to start from. `maps` are the forests'."""
-    labels = Labels(np.zeros(grid.depth.shape, np.uint8), np.zeros(grid.depth.shape, np.uint8))
-    owners = _grow(cells, owners, regions, grid.links, maps[0], np.full(grid.depth.size, NOBODY, np.int32))
-    for radius_m in (_HEAD_SEARCH_M, _HEAD_M):
+    cells: np.ndarray,
+    seeds: np.ndarray,
+    centres: np.ndarray,
+    heads: np.ndarray,
+    mean_persons: np.ndarray,
+    grid: Grid,
+    camera_z: float,
+) -> tuple[np.ndarray, np.ndarray]:
+    """REGION (people,), and the owner of each cell. `seeds` are the owners to start from."""
+    regions = np.zeros(len(centres), REGION)
+    regions["centre"] = centres
+    regions["head"] = heads
+    regions["least_person"] = np.minimum(_HALF, 1000 * _FAINT_SHARE * mean_persons)
+    owners = seeds.copy()
+    _grow(cells, owners, regions, grid.links, np.full(grid.depth.shape, NOBODY, np.int32))
+    for radius_m in _HEAD_SEARCH_M:
         _centre_heads(cells, owners, regions, radius_m, camera_z, np.zeros((len(regions), 4)))
-    _measure(cells, owners, regions, maps, labels.owners, labels.parts)
-    return labels
-
-
-def paint(labels: Labels, kept: list[int], grid: Grid, depth_mm: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The full-size mask and instances, in which the kept regions are numbered from 1 and the others are left out."""
-    if not kept:
-        return np.zeros(depth_mm.shape, np.uint8), np.zeros(depth_mm.shape, np.uint8)
-    numbers = np.zeros(256, np.uint8)
-    numbers[np.add(kept, 1)] = np.arange(1, len(kept) + 1)
-    owners = numbers.take(labels.owners)
-    mask = upsample(owners << _PART_BITS | labels.parts * (owners > 0), grid, depth_mm)
-    instances = np.empty_like(mask)
-    _unpack(mask.ravel(), instances.ravel())
-    return mask, instances
+    _measure(cells, owners, regions)
+    return regions, owners
 
 
 @njit(cache=True, nogil=True)
-def _unpack(packed: np.ndarray, owners: np.ndarray) -> None:
-    """Leave the parts in `packed`."""
-    for pixel in range(len(packed)):
-        owners[pixel] = packed[pixel] >> _PART_BITS
-        packed[pixel] &= (1 << _PART_BITS) - 1
-
-
-@njit(cache=True, nogil=True)
-def _grow(
-    cells: np.ndarray, seeds: np.ndarray, regions: np.ndarray, links: np.ndarray, person: np.ndarray, free: np.ndarray
-) -> np.ndarray:
-    """The owner of each cell, by a breadth-first search from the seeds. `free` is the flat grid, all NOBODY."""
-    columns, right, down = person.shape[1], links[RIGHT].ravel(), links[DOWN].ravel()
-    owners, queue, queued = np.empty_like(seeds), np.empty(len(cells), np.int32), 0
+def _grow(cells: np.ndarray, owners: np.ndarray, regions: np.ndarray, links: np.ndarray, listed: np.ndarray) -> None:
+    """Give the free cells to the owners that reach them first. `listed` is like the grid, and all NOBODY."""
+    queue, queued = np.empty(len(cells), np.int32), 0
     for k, cell in enumerate(cells):
-        owners[k], thousandths = NOBODY, person[cell["row"], cell["column"]]
-        if seeds[k] == NOBODY:
-            if thousandths > _HALF:
-                free[cell["row"] * columns + cell["column"]] = k
-        elif thousandths > min(_HALF, 1000 * _FAINT_SHARE * regions[seeds[k]]["mean_person"]):
-            owners[k], queue[queued] = seeds[k], k
+        if owners[k] != NOBODY:
+            queue[queued] = k
             queued += 1
+        elif cell["person"] > _SURE_ENOUGH:
+            listed[cell["row"], cell["column"]] = k
     done = 0
     while done < queued:
         cell, owner = cells[queue[done]], owners[queue[done]]
         done += 1
-        at, centre = cell["row"] * columns + cell["column"], regions[owner]["centre"]
-        # The last column and row have no links, so the negative indices of the first read zeros.
-        for other, linked in (
-            (at + 1, right[at]),
-            (at - 1, right[at - 1]),
-            (at + columns, down[at]),
-            (at - columns, down[at - columns]),
-        ):
-            if linked and free[other] != NOBODY:
-                k = free[other]
-                if (cells[k]["x"] - centre[0]) ** 2 + (cells[k]["y"] - centre[1]) ** 2 < _REACH_M**2:
-                    owners[k], queue[queued], free[other] = owner, k, NOBODY
-                    queued += 1
-    return owners
+        for rows, columns in ((0, FINE_STEP), (0, -FINE_STEP), (FINE_STEP, 0), (-FINE_STEP, 0)):
+            v, u = cell["row"] + rows, cell["column"] + columns
+            if not (0 <= v < listed.shape[0] and 0 <= u < listed.shape[1]) or listed[v, u] == NOBODY:
+                continue
+            k, way, region = listed[v, u], DOWN if rows else RIGHT, regions[owner]
+            is_linked = (
+                links[way, min(v, cell["row"]), min(u, cell["column"])] & links[way, v - rows // 2, u - columns // 2]
+            )
+            apart = (cells[k]["x"] - region["centre"][0]) ** 2 + (cells[k]["y"] - region["centre"][1]) ** 2
+            if is_linked and apart < _REACH_M**2:
+                owners[k], queue[queued], listed[v, u] = owner, k, NOBODY
+                queued += 1
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -117,7 +85,7 @@ def _centre_heads(
 ) -> None:
     """Move each head to just behind the mean of the head cells near it. `sums` (regions, 4) is zeroed."""
     for k, cell in enumerate(cells):
-        if owners[k] != NOBODY and cell["head"] > 0.3:
+        if owners[k] != NOBODY and cell["head"] > _HEADLIKE:
             head = regions[owners[k]]["head"]
             if (cell["x"] - head[0]) ** 2 + (cell["y"] - head[1]) ** 2 + (cell["z"] - head[2]) ** 2 < radius_m**2:
                 weight = cell["area"] * cell["head"]
@@ -133,38 +101,16 @@ def _centre_heads(
 
 
 @njit(cache=True, nogil=True)
-def _measure(
-    cells: np.ndarray,
-    owners: np.ndarray,
-    regions: np.ndarray,
-    maps: np.ndarray,
-    owner_grid: np.ndarray,
-    part_grid: np.ndarray,
-) -> None:
-    """Fill the rest of the regions and the two grids. Only cells near the head's centre can be head."""
+def _measure(cells: np.ndarray, owners: np.ndarray, regions: np.ndarray) -> None:
+    """The extents, which hold at least the centre, and the area of the upper body."""
     for region in regions:
-        region["crown_z"] = -np.inf
-        region["first_column"], region["first_row"] = owner_grid.shape[1], owner_grid.shape[0]
         for axis in range(3):
-            region["low"][axis], region["high"][axis] = np.inf, -np.inf
+            region["low"][axis] = region["high"][axis] = region["centre"][axis]
     for k, cell in enumerate(cells):
-        if owners[k] == NOBODY:
-            continue
-        region, row, column = regions[owners[k]], cell["row"], cell["column"]
-        region["cells"] += 1
-        for axis, value in enumerate((cell["x"], cell["y"], cell["z"])):
-            region["low"][axis] = min(region["low"][axis], value)
-            region["high"][axis] = max(region["high"][axis], value)
-        region["first_column"] = min(region["first_column"], column)
-        region["last_column"] = max(region["last_column"], column)
-        region["first_row"] = min(region["first_row"], row)
-        region["last_row"] = max(region["last_row"], row)
-
-        head = region["head"]
-        across_squared, above = (cell["x"] - head[0]) ** 2 + (cell["y"] - head[1]) ** 2, cell["z"] - head[2]
-        is_near_head = across_squared < _HEAD_M**2 and abs(above) < _HEAD_M
-        region["upper_area"] += cell["area"] * (above > -_UPPER_BODY_M)
-        if is_near_head and across_squared < _CROWN_M**2:
-            region["crown_z"] = max(region["crown_z"], cell["z"] + np.sqrt(cell["area"]) / 2)
-        owner_grid[row, column] = owners[k] + 1
-        part_grid[row, column] = HEAD if is_near_head and 2 * maps[1, row, column] > maps[0, row, column] else BODY
+        if owners[k] != NOBODY:
+            region = regions[owners[k]]
+            if 1000 * cell["person"] > region["least_person"]:
+                low, high = region["low"], region["high"]
+                for axis, value in enumerate((cell["x"], cell["y"], cell["z"])):
+                    low[axis], high[axis] = min(low[axis], value), max(high[axis], value)
+                region["upper_area"] += cell["area"] * (cell["z"] > region["head"][2] - _UPPER_BODY_M)

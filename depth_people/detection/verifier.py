@@ -13,6 +13,7 @@ from rc_detector import HALVE, ONE, Network, Wiring
 BUNDLED = Path(__file__).with_name("verifier.npz")
 VERSION = 2
 POSTURES = "standing", "seated", "lying"
+LYING = POSTURES.index("lying")
 # The eyes look at the patch. The judge has their result in a row, with the facts after it.
 EYES = (
     Wiring(0, 16, resize=HALVE),

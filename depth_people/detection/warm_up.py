@@ -10,7 +10,7 @@ from depth_people.detection.segmented import segment
 from depth_people.detection.verifier import Verifier
 from depth_people.geometry.camera import Camera
 from depth_people.settings import Settings
-from rc_detector import Network, Segmenter
+from rc_detector import FINE_STEP, Network, Segmenter
 from tessellation_gender import Classifier
 
 _BOARD_MM, _BOARD_TOP_M = 3000, 1.7
@@ -30,7 +30,9 @@ def warm_up(network: Network, segmenter: Segmenter, classifier: Classifier | Non
 
     maps = np.zeros_like(segmented.maps)
     maps[0] = _DOUBTFUL * (depth_mm == _BOARD_MM)
-    context = segmented.context._replace(maps=maps, votes=np.zeros_like(segmented.context.votes))
+    rows, columns = np.indices(depth_mm.shape, np.int32) // FINE_STEP
+    speakers = rows * (camera.width // FINE_STEP) + columns
+    context = segmented.context._replace(maps=maps, speakers=speakers, votes=np.zeros_like(segmented.context.votes))
     segmenter.probabilities(depth_mm, segmented.grid, context)
     segmented = segmented._replace(context=context, maps=maps)
     bodies, _, instances = detect(segmented, floor, verifier, Settings(min_score=0))

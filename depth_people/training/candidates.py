@@ -18,7 +18,7 @@ from rc_detector import Segmenter
 
 _MAIN_SHARE = 0.45  # a candidate is a person if this share of it is theirs, and no other candidate has more of them
 _SPOILT_SHARE, _FLOORLESS_SHARE = 0.4, 0.35
-_FEWEST_CELLS, _LEAST_AREA_M2 = 12, 0.02  # whoever shows less can't be told from a thing, and is not learned from
+_FEWEST_CELLS, _LEAST_AREA_M2 = 3, 0.02  # whoever shows less can't be told from a thing, and is not learned from
 
 # Places and directions are in the optical frame. But for the first two, the fields hold only for a person.
 TRUTH = np.dtype(

@@ -21,12 +21,10 @@ _MOST_TESTED = 1000  # frames
 def split_scenes(
     scenes: Sequence[SceneFolder], hold_out: float, seed: int
 ) -> tuple[list[SceneFolder], list[SceneFolder]]:
-    """The scenes to learn from, and this share of them to test on. One that is listed twice counts once."""
+    """The scenes to learn from, and this share of them to test on. A lone scene is only learned from."""
     if not 0 <= hold_out < 1:
         raise InputError(f"--hold-out is a share from 0 to under 1, not {hold_out}")
     distinct = list({scene.path.resolve(): scene for scene in scenes}.values())
-    if hold_out and len(distinct) == 1:
-        raise InputError(f"{distinct[0].path}: one scene leaves none to test on; add another, or --hold-out 0")
     shuffled = [distinct[index] for index in np.random.default_rng(seed).permutation(len(distinct))]
     held = min(math.ceil(hold_out * len(shuffled)), len(shuffled) - 1)
     return shuffled[held:], shuffled[:held]

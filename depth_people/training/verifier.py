@@ -13,7 +13,7 @@ from tqdm import tqdm
 from depth_people.datasets.scene_folder import SceneFolder
 from depth_people.detection import verifier
 from depth_people.detection.patches import CHANNELS, COLUMNS, Patches
-from depth_people.detection.verifier import POSTURES, Verifier, facing_axes, facts_of
+from depth_people.detection.verifier import LYING, POSTURES, Verifier, facing_axes, facts_of
 from depth_people.errors import InputError
 from depth_people.geometry.shear import shear
 from depth_people.training.candidates import scene_examples
@@ -98,7 +98,7 @@ def measure_verifier(trained: Verifier, examples: Examples) -> dict[str, float]:
     batches = np.array_split(np.arange(len(examples.truths)), len(examples.truths) // 500 + 1)
     judged = np.concatenate([trained(examples.take(rows).patches) for rows in batches])
     truths, is_person = examples.truths, examples.truths["is_person"]
-    is_upright = is_person & (truths["posture"] != POSTURES.index("lying"))
+    is_upright = is_person & (truths["posture"] != LYING)
     cosines = (judged["facing"] * truths["facing"]).sum(axis=1).clip(-1, 1)
     figures = {
         "people_accepted": (judged["score"] > 0.5)[is_person],
@@ -168,7 +168,7 @@ def _facing_loss(outputs: torch.Tensor, settings: np.ndarray, truths: np.ndarray
     terms = outputs[:, verifier.FACING : verifier.FACING + len(verifier.HARMONICS)]
     true_harmonics = np.c_[np.cos(angles), np.sin(angles), np.cos(2 * angles), np.sin(2 * angles)]
     surprise = (terms @ _floats(verifier.HARMONICS)).logsumexp(1) - (terms * _floats(true_harmonics)).sum(1)
-    return surprise * _floats(truths["posture"] != POSTURES.index("lying"))
+    return surprise * _floats(truths["posture"] != LYING)
 
 
 def _floats(array: np.ndarray) -> torch.Tensor:

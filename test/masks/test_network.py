@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from test_mask_kernels import boards
 
-from rc_detector import ONE, Context, Grid, Network, Segmenter, context, network_inputs
+from rc_detector import NO_SPEAKER, ONE, Context, Grid, Network, Segmenter, context, network_inputs
 from rc_detector.guided import SURE, SURE_NOT, Doubts
 from rc_detector.network import DOUBLE, HALVE, NO_SKIP, WEIGHT_BITS, Layer
 
@@ -82,8 +82,10 @@ def test_each_cell_takes_the_answer_nearest_in_depth(seed):
     for v, u in np.argwhere(grid.depth):
         rows, columns = ([k // 2, min((k + 1) // 2, size - 1)] for k, size in zip((v, u), answered.shape, strict=True))
         i, j = min(((i, j) for i in rows for j in columns), key=lambda at: abs(answered[at] - int(grid.depth[v, u])))
-        assert found.maps[0, v, u] == pytest.approx(person[i, j], abs=9)
-        if found.maps[0, v, u]:
+        if found.speakers[v, u] == NO_SPEAKER:
+            assert found.maps[0, v, u] == 0 and person[i, j] < 35
+        else:
+            assert found.maps[0, v, u] == pytest.approx(person[i, j], abs=9)
             assert np.array_equal(found.votes[found.speakers[v, u]], fine[0, i, j, context.VOTE :][:3])
     assert not found.maps[:, grid.depth == 0].any()
 

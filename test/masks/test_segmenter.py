@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 import walk
 
+from depth_people import Pipeline, Settings
 from depth_people.cli.main import main
 from depth_people.datasets.masked_frames import MaskedFrames
-from depth_people.datasets.scene_folder import SceneFolder
+from depth_people.datasets.scene_folder import SceneFolder, SceneWriter
 from rc_detector import HEAD, Segmenter
 from rc_detector.segmenter import BUNDLED
 
@@ -52,11 +53,13 @@ def test_bad_input_is_refused(depth, fx, cause):
         ("kind", lambda _: "gender", "another kind"),
         ("format_version", lambda _: 99, "version 99"),
         ("to_child_0", lambda steps: steps + 10**7, "node is out of range"),
-        ("roots_1", lambda roots: roots + 10**7, "node is out of range"),
+        ("roots_0", lambda roots: roots + 10**7, "node is out of range"),
         ("feature_0", lambda features: features + 5000, "feature is out of range"),
-        ("channel_0", lambda channels: channels + 5, "channel is out of range"),
+        ("channel_0", lambda channels: channels + 7, "channel is out of range"),
         ("squares_0", lambda squares: squares * np.nan, "invalid"),
         ("votes_0", lambda votes: votes[:-1], "reshape"),
+        ("wiring", lambda wiring: wiring[:-1], "network is of another kind"),
+        ("weights_2", lambda weights: weights[:, :, :-2], "layer 2"),
         ("provenance", lambda _: np.array([{}], object), "pickle"),
     ],
 )
@@ -107,6 +110,24 @@ def test_train_masks_learns_and_holds_scenes_out(tmp_path, recipe, boxes):
     found = segmenter.predict(depth, fx)
     assert f1(found > 0, true > 0) > 0.9 and f1(found == HEAD, true == HEAD) > 0.7
     assert main(command) == 1  # the model is not overwritten
+
+
+@pytest.mark.parametrize("tuning_steps", [0, 30])
+def test_a_few_frames_of_one_scene_improve_the_bundled_model(tmp_path, tuning_steps):
+    """The labels are the pipeline's own, but for one change that the model must learn: nothing is head."""
+    if tuning_steps:
+        pytest.importorskip("torch")
+    writer, camera = SceneWriter(tmp_path / "scene"), walk.still()[1]
+    for index, frame in enumerate(walk.frames()[:30:6]):
+        writer.add_images(f"{index}.png", depth=frame.depth, mask=Pipeline(camera).process(frame.depth).mask.clip(0, 1))
+    writer.finish(camera, None)
+    command = ["train", "masks", str(tmp_path / "scene"), "-o", str(tmp_path / "m.npz"), "--jobs", "1"]
+    assert main([*command, "--tuning-steps", str(tuning_steps)]) == 0
+    depth, _, expected = walk.still()
+    result = Pipeline(camera, Settings(mask_model=str(tmp_path / "m.npz"))).process(depth)
+    walk.assert_same_places([p.position for p in result.people], [p.position for p in expected.people], 0.1)
+    assert f1(result.mask > 0, expected.mask > 0) > 0.97
+    assert np.sum(result.mask == HEAD) < np.sum(expected.mask == HEAD)
 
 
 @pytest.mark.parametrize(

@@ -6,16 +6,14 @@ import walk
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
-from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, softmax
 
 from depth_people import Camera, Floor, Pipeline
-from depth_people.detection import height_map, patches, regions, verifier
+from depth_people.detection import height_map, outlines, patches, regions, verifier
 from depth_people.detection.bodies import _nearest_own_pixel
 from depth_people.detection.candidates import find_candidates
-from depth_people.detection.cells import LIKELY
-from depth_people.detection.height_map import NOBODY
+from depth_people.detection.cells import LIKELY, NOBODY
 from depth_people.detection.person_cloud import person_cloud
 from depth_people.geometry.rigid import transform_points
 from depth_people.geometry.shear import shear, unshear
@@ -51,19 +49,21 @@ def test_cells(frame):
     rays = camera.unproject(u, v, np.ones(u.shape))
     optical = rays * grid.depth[..., None] / 1000
     points = transform_points(candidates.level, optical)
-    votes = transform_points(
-        candidates.level, optical + unshear(context.votes[context.speakers] * VOTE_UNIT_M / ONE, rays)
-    )
+    answered = np.s_[::2, ::2]
+    votes = unshear(context.votes.reshape(*rays[answered].shape) * VOTE_UNIT_M / ONE, rays[answered])
+    votes = transform_points(candidates.level, optical[answered] + votes)
     likely = (np.maximum(context.maps[0], maps[0]) > LIKELY) & ((points[..., 2] > 0.03) | (points[..., 2] < -0.15))
-    cells = candidates.cells
-    assert np.array_equal(np.c_[cells["row"], cells["column"]], np.argwhere(likely))
-    np.testing.assert_allclose(places(cells), points[likely], atol=1e-5)
+    cells, likely = candidates.cells, likely[answered]
+    assert np.array_equal(np.c_[cells["row"], cells["column"]], 2 * np.argwhere(likely))
+    assert np.array_equal(cells["speaker"], np.flatnonzero(likely))
+    np.testing.assert_allclose(places(cells), points[answered][likely], atol=1e-5)
     np.testing.assert_allclose(np.c_[cells["vote_x"], cells["vote_y"]], votes[likely][:, :2], atol=1e-5)
-    np.testing.assert_allclose(cells["area"], (grid.depth[likely] / 1000 / grid.focal) ** 2, rtol=1e-5)
+    np.testing.assert_allclose(cells["area"], (2 * grid.depth[answered][likely] / 1000 / grid.focal) ** 2, rtol=1e-5)
 
 
 def test_height_map(frame):
-    cells = frame[1].cells
+    cells = frame[1].cells.copy()
+    cells["area"] *= np.random.default_rng(0).uniform(0.9, 1.1, len(cells))  # so that no two bins are equally high
     votes = np.c_[cells["vote_x"], cells["vote_y"]].astype(float)
     edges = np.linspace(-height_map.RANGE_M, height_map.RANGE_M, 301)
     stacks = np.histogram2d(*votes.T, [edges, edges], weights=cells["area"] * cells["person"])[0]
@@ -120,34 +120,37 @@ def test_the_verifiers_outputs_are_decoded(frame):
         assert judgement["facing_probability"] == pytest.approx(shares[np.cos(verifier.ANGLES - angle) > 0.499].sum())
 
 
-def test_a_region_grows_over_its_surface_and_is_measured(frame):
-    (depth_mm, _, grid, _, maps, _), candidates = frame
-    cells = candidates.cells
+def test_a_region_grows_over_its_surface_and_is_outlined(frame):
+    segmented, candidates = frame
+    depth_mm, camera, grid, context, maps, _ = segmented
+    cells, points = candidates.cells, places(candidates.cells)
     is_seed = (candidates.owners == 0) & (cells["z"] > 1.2)
-    region = np.zeros(1, regions.REGION)
-    region["centre"] = places(cells[is_seed]).mean(axis=0)
-    region["head"] = places(cells[is_seed])[cells["z"][is_seed].argmax()]
-    region["mean_person"] = 1
-    owners = np.where(is_seed, 0, NOBODY).astype(np.int32)
-    labels = regions.cut_regions(cells, owners, region, grid, maps, candidates.level[2, 3])
-
-    flat = np.ravel_multi_index((cells["row"], cells["column"]), grid.depth.shape)
-    is_open = np.zeros(grid.depth.size, bool)
-    is_open[flat] = (maps[0].take(flat) > 500) & (
-        np.linalg.norm((places(cells) - region["centre"])[:, :2], axis=1) < 1.1
+    centre, top = points[is_seed].mean(axis=0), np.median(points[is_seed & (cells["head"] > 0.5)], axis=0)
+    seeds = np.where(is_seed, 0, NOBODY).astype(np.int32)
+    region, owners = regions.cut_regions(
+        cells, seeds, centre[None], top[None], np.ones(1), grid, candidates.level[2, 3]
     )
-    starts = [np.flatnonzero(links) for links in grid.links]
-    ends = np.array([np.r_[starts[0] + 1, starts[1] + grid.depth.shape[1]], np.concatenate(starts)])
-    ends = ends[:, is_open[ends].all(axis=0)]
-    surfaces = connected_components(coo_matrix((np.ones(ends.shape[1]), ends), (len(is_open),) * 2), False)[1]
-    expected = np.isin(surfaces, surfaces[flat[is_seed]]) & is_open
-    assert np.array_equal(labels.owners.ravel(), expected) and expected.sum() > is_seed.sum()
 
-    own = places(cells[expected[flat]])
+    is_open = is_seed | (cells["person"] > 0.5) & (np.linalg.norm((points - centre)[:, :2], axis=1) < 1.1)
+    v, u = cells["row"], cells["column"]
+    right, down = np.pad(grid.links, [(0, 0), (0, 1), (0, 1)])
+    beside = (v[:, None] == v) & (u[:, None] + 2 == u) & (right[v, u] & right[v, u + 1])[:, None]
+    under = (u[:, None] == u) & (v[:, None] + 2 == v) & (down[v, u] & down[v + 1, u])[:, None]
+    surfaces = connected_components((beside | under) & is_open & is_open[:, None], False)[1]
+    assert np.array_equal(owners == 0, np.isin(surfaces, surfaces[is_seed])) and (owners == 0).sum() > is_seed.sum()
+    own = points[(owners == 0) & (cells["person"] > 0.5)]
     np.testing.assert_allclose([region[0]["low"], region[0]["high"]], [own.min(axis=0), own.max(axis=0)])
-    assert region[0]["crown_z"] == pytest.approx(own[:, 2].max(), abs=0.03)
-    assert region[0]["head"][2] == pytest.approx(own[:, 2].max() - 0.11, abs=0.04)
-    mask, instances = regions.paint(labels, [0], grid, depth_mm)
+
+    labels = outlines.label_cells(segmented, candidates, owners, region)
+    v, u = map(grid.pick, np.indices(depth_mm.shape))
+    heights = transform_points(candidates.level, camera.unproject(u, v, grid.depth / 1000))[..., 2]
+    expected = np.isin(context.speakers, cells["speaker"][owners == 0]) & (maps[0] > 500) & (heights > 0.03)
+    assert np.array_equal(labels.owners, expected)
+    rows, columns = np.nonzero(expected)
+    assert labels.outlines.tolist()[0][:4] == (columns.min(), rows.min(), columns.max(), rows.max())
+    assert labels.outlines[0]["crown_z"] == pytest.approx(np.percentile(heights[expected], 99.5), abs=0.04)
+    assert region[0]["head"][2] == pytest.approx(labels.outlines[0]["crown_z"] - 0.12, abs=0.04)
+    mask, instances = outlines.paint(segmented, labels, [0])
     assert np.array_equal(mask, upsample(labels.parts, grid, depth_mm)) and np.array_equal(instances, mask > 0)
 
 

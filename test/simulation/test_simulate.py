@@ -1,12 +1,22 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
+import walk
 
+from depth_people import Settings
 from depth_people.cli.main import main
 from depth_people.datasets.scene_folder import find_scenes
 from depth_people.datasets.tables import read_table
-from depth_people.detection.verifier import Verifier, facts
+from depth_people.detection import verifier
+from depth_people.detection.detect import detect
+from depth_people.detection.segmented import segment
+from depth_people.simulation.cast import Cast
+from depth_people.simulation.poses import standing
+from depth_people.simulation.poses_resting import lying, on_the_ground
+from rc_detector import Segmenter
+from rc_detector.segmenter import BUNDLED
 
 pytest.importorskip("anny")
 
@@ -79,20 +89,41 @@ def test_evaluate_follows_a_sequence(tmp_path, capsys):
     assert "people: recall" in capsys.readouterr().out
 
 
-def test_train_verifier_writes_a_model_that_loads(rooms, tmp_path):
-    assert main(["train", "verifier", str(rooms), "-o", str(tmp_path / "v.npz"), "--epochs", "8", "--jobs", "1"]) == 0
-    scores, offsets = Verifier.load(tmp_path / "v.npz").judge(
-        np.zeros((2, 32, 32), np.uint8), facts(np.ones((2, 3)), None)
+def test_people_are_pasted_into_a_real_frame(shared, tmp_path):
+    (tmp_path / "assets" / "empty_rooms").mkdir(parents=True)
+    shutil.copytree(shared / "real" / "empty_pcl_office1", tmp_path / "assets" / "empty_rooms" / "office")
+    (scene,) = simulate(
+        tmp_path / "out", "--kind", "pasted", "--scenes", 1, "--frames", 6, "--assets", tmp_path / "assets"
     )
-    assert 0 <= scores[0] == scores[1] <= 1 and offsets.shape == (2, 3)
+    depths, masks = (np.array([read(frame) for frame in scene.frames]) for read in (scene.depth, scene.labels))
+    assert any(scene.people().values()) and depths[masks > 0].all()
+    assert np.mean(depths == np.median(depths, axis=0)) > 0.5  # the room is the same in all
 
 
-def test_the_verifier_computes_what_its_network_does():
-    from depth_people.training.verifier import Network
+def test_every_posture_is_labelled_as_what_it_is():
+    rng, subject = np.random.default_rng(0), Cast(None).subject(np.random.default_rng(1))
+    for draw, posture, tallest_m in (
+        (standing, "standing", 2.4),
+        (on_the_ground, "seated", 1.9),
+        (lying, "lying", 0.9),
+    ):
+        for _ in range(5):
+            pose = draw(rng)
+            mesh = subject.placed(pose, 2, 0, 0)
+            assert subject.posture(pose, mesh) == posture
+            assert subject.landmarks(mesh)[1][:, 2].max() < tallest_m
 
-    rng, network = np.random.default_rng(0), Network()
-    patches, known = rng.integers(256, size=(4, 32, 32), dtype=np.uint8), rng.random((4, 3), np.float32)
-    network(patches, known)  # gives the normalisation statistics to fold
-    scores, offsets = network.folded().judge(patches, known)
-    expected = network(patches, known).detach()
-    np.testing.assert_allclose(np.c_[scores, offsets * 10], np.c_[expected[:, 0].sigmoid(), expected[:, 1:]], atol=1e-5)
+
+def test_the_three_parts_of_the_detector_train_and_then_run(rooms, tmp_path):
+    def train(part, out, *options):
+        assert main(["train", part, str(rooms), "-o", str(tmp_path / out), "--jobs", "1", *map(str, options)]) == 0
+
+    train("network", "network.npz", "--start", BUNDLED, "--steps", 3)
+    train("masks", "masks.npz", "--start", tmp_path / "network.npz", "--samples", 2000)
+    train("verifier", "verifier.npz", "--start", verifier.BUNDLED, "--steps", 3)
+    depth, camera, expected = walk.still()
+    segmenter = Segmenter.load(tmp_path / "masks.npz")
+    assert "started_from" in segmenter.provenance["started_from"]
+    segmented = segment(depth, camera, segmenter.network, segmenter)
+    bodies = detect(segmented, expected.floor, verifier.Verifier.load(tmp_path / "verifier.npz"), Settings()).bodies
+    walk.assert_same_places([body.position for body in bodies], [person.position for person in expected.people], 0.2)
