@@ -31,10 +31,10 @@ class Doubts:
         return compute(self._integrals, stencils, self._probes[chosen], MARGIN)
 
     def settled(self, forest: Forest, stencils: np.ndarray) -> np.ndarray:
-        """The network's maps, with the forest's answers in the doubtful cells."""
+        """The network's maps, with the mean of its answer and the forest's in the doubtful cells."""
         answers = forest.predict(self._integrals, stencils, self._probes, MARGIN, DOUBT_A_TREE)
         maps = self._maps.copy()
-        maps.reshape(2, -1)[:, self.cells] = answers.T * FULL
+        _blend(answers, self.cells, maps.reshape(2, -1))
         return maps
 
 
@@ -46,3 +46,10 @@ def _doubtful_cells(person: np.ndarray, head: np.ndarray) -> np.ndarray:
         cells[count] = cell
         count += ((person[cell] > SURE_NOT) & (person[cell] < SURE)) | ((head[cell] > SURE_NOT) & (head[cell] < SURE))
     return cells[:count]
+
+
+@njit(cache=True, nogil=True)
+def _blend(answers: np.ndarray, cells: np.ndarray, maps: np.ndarray) -> None:
+    for k, cell in enumerate(cells):
+        for kind in range(2):
+            maps[kind, cell] = (maps[kind, cell] + FULL * answers[k, kind]) / 2

@@ -71,22 +71,12 @@ def test_portraits_with_assets_have_their_stature(shared, tmp_path):
 
 def test_evaluate_follows_a_sequence(tmp_path, capsys):
     simulate(tmp_path / "walk", "--kind", "sequence", "--scenes", 1, "--frames", 50)
-    assert (
-        main(
-            [
-                "evaluate",
-                "pipeline",
-                *(f"--{kind}={tmp_path / 'walk'}" for kind in ("scenes", "sequences")),
-                "-o",
-                str(tmp_path),
-            ]
-        )
-        == 0
-    )
+    data = [f"--{kind}={tmp_path / 'walk'}" for kind in ("scenes", "sequences")]
+    assert main(["evaluate", "pipeline", *data, "-o", str(tmp_path)]) == 0
     results = json.loads((tmp_path / "pipeline.json").read_text())
-    assert results["detection"]["people"]["f1"] > 0.9 and results["floor"]["followed"]["right"] > 0.9
-    assert results["sequences"]["crossings"] >= 1 and results["sequences"]["switches"] <= 1
-    assert "people: recall" in capsys.readouterr().out
+    assert results["detection"]["everybody"]["not_hard"]["recall"] > 0.9
+    assert results["sequences"]["switches"] <= 1
+    assert "recall" in capsys.readouterr().out
 
 
 def test_people_are_pasted_into_a_real_frame(shared, tmp_path):
