@@ -10,12 +10,14 @@ import numpy as np
 from depth_people.data import DEMO_BAG
 from depth_people.reading.recording import Recording
 from depth_people.ros.environment import node_environment
+from depth_people.sensor.frame import stamp_ns
 from depth_people.settings import Decoding, Selection
 from depth_people.writing import messages
+from depth_people.writing.messages import CLOUD, IMAGE, INFO
 
 CONFIG = Path(__file__).resolve().parents[1] / "config"
 DETECTIONS = "people/detections", "vision_msgs/msg/Detection3DArray"
-IMAGE, CLOUD, INFO = (f"sensor_msgs/msg/{name}" for name in ("Image", "PointCloud2", "CameraInfo"))
+POINT = np.dtype({"names": ["x", "y", "z"], "formats": ["<f4"] * 3, "itemsize": 16})
 
 
 def demo_frames():
@@ -26,12 +28,18 @@ def demo_frames():
 
 
 def as_cloud(header, frame):
+    """An organised cloud, as a driver makes it."""
     rows, columns = np.indices(frame.depth.shape)
-    points = np.zeros((*frame.depth.shape, 4), np.float32)
-    points[..., :3] = frame.lens.camera.unproject(columns, rows, np.where(frame.depth > 0, frame.depth / 1000, np.nan))
-    fields = [{"name": name, "offset": 4 * index, "datatype": 7, "count": 1} for index, name in enumerate("xyz")]
-    layout = {"height": len(points), "width": points.shape[1], "point_step": 16, "row_step": points[0].nbytes}
-    return {"header": header, **layout, "fields": fields, "data": points.reshape(-1).view(np.uint8)}
+    metres = np.where(frame.depth > 0, frame.depth / 1000, np.nan)
+    points = np.zeros(frame.depth.size, POINT)
+    points["x"], points["y"], points["z"] = frame.lens.camera.unproject(columns, rows, metres).reshape(-1, 3).T
+    height, width = frame.depth.shape
+    return messages.point_cloud(header, points) | {
+        "height": height,
+        "width": width,
+        "row_step": width * POINT.itemsize,
+        "is_dense": False,
+    }
 
 
 def cpu_seconds(process):
@@ -59,28 +67,27 @@ class Feeder:
         from rclpy.executors import SingleThreadedExecutor
 
         from depth_people.ros.convert import fill, message_class
-        from depth_people.sensor.frame import stamp_ns
 
-        self.node, self._executor = rclpy.create_node("feeder", namespace=namespace), SingleThreadedExecutor()
+        self.node = rclpy.create_node("feeder", namespace=namespace)
+        self._executor = SingleThreadedExecutor()
         self._executor.add_node(self.node)
-        self.answered, self.count = {}, 0
-        header, kind = messages.header(0, "camera"), CLOUD if cloud else IMAGE
+        self.answered = {}
+        self.count = 0
+        header = messages.header(0, "camera")
+        kind = CLOUD if cloud else IMAGE
         made = (as_cloud(header, frame) if cloud else messages.image(header, frame.depth) for frame in frames)
         self.messages = [fill(message_class(kind)(), values) for values in made]
         self._info = fill(message_class(INFO)(), messages.camera_info(header, frames[0].lens))
         self._depth_out = self.node.create_publisher(message_class(kind), "points" if cloud else "depth/image", qos)
         self._info_out = self.node.create_publisher(message_class(INFO), "depth/camera_info", qos)
-
-        def note(message):
-            self.answered[stamp_ns(message.header)] = time.perf_counter()
-
-        self.node.create_subscription(message_class(DETECTIONS[1]), DETECTIONS[0], note, 100)
+        self.node.create_subscription(message_class(DETECTIONS[1]), DETECTIONS[0], self._note, 100)
         for topic, kind in outputs:
             self.node.create_subscription(message_class(kind), topic, lambda _: None, 5, raw=True)
 
     def send(self, message=None):
         """Publish the next frame, stamped as if at 30 Hz, and return its stamp."""
-        message, self.count = message or self.messages[self.count % len(self.messages)], self.count + 1
+        message = message or self.messages[self.count % len(self.messages)]
+        self.count += 1
         stamp = self.count * 10**9 // 30
         message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
         self._info_out.publish(self._info)
@@ -103,3 +110,6 @@ class Feeder:
     def close(self):
         self._executor.shutdown()
         self.node.destroy_node()
+
+    def _note(self, message):
+        self.answered[stamp_ns(message.header)] = time.perf_counter()

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.soak [FRAMES]`: people_node through a long run with faults, and whether its memory grows."""
+"""`python -m benchmarks.soak [FRAMES]`: people_node through a long run with faults, its lost frames and its memory."""
 
 import copy
 import multiprocessing
@@ -9,14 +9,19 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
-from benchmarks.feeding import CONFIG, IMAGE, Feeder, demo_frames, isolate, memory_mb
+from benchmarks.feeding import CONFIG, Feeder, demo_frames, isolate, memory_mb
 from depth_people.geometry.camera import Camera
 from depth_people.ros.child import child_node
 from depth_people.sensor.lens import Lens
+from depth_people.writing.hri_bodies import TRACKED
+from depth_people.writing.messages import IMAGE
 
-RESTARTS, MALFORMED_EVERY, MOST_GROWTH_MB = 20, 100, 10
+RESTARTS = 20
+BEST_EFFORT_EVERY = 4  # of the driver's lives
+MALFORMED_EVERY = 100
+MOST_GROWTH_MB = 10
 FAULTS = [("step", 3), ("width", 2**31), ("encoding", "mono8"), ("height", 0), ("encoding", "32FC1")]
-SUBSCRIBED = [("people/mask", IMAGE)]
+SUBSCRIBED = [("people/mask", IMAGE), ("people/poses", "geometry_msgs/msg/PoseArray"), TRACKED]
 
 
 def halved(frame):
@@ -31,9 +36,8 @@ def drive(namespace, count, reliable):
     from rclpy.qos import qos_profile_sensor_data
 
     rclpy.init()
-    feeder = Feeder(
-        namespace, [*map(halved, demo_frames())], False, SUBSCRIBED, 5 if reliable else qos_profile_sensor_data
-    )
+    frames = [halved(frame) for frame in demo_frames()]
+    feeder = Feeder(namespace, frames, outputs=SUBSCRIBED, qos=5 if reliable else qos_profile_sensor_data)
     feeder.connect()
     unanswered = 0
     for index in range(count):
@@ -49,18 +53,22 @@ def drive(namespace, count, reliable):
 def main(frames=100_000):
     """Frames of 320x240 go as fast as they are answered. The driver restarts with its stamps back at zero."""
     isolate()
-    namespace, memory, unanswered = f"/soak_{os.getpid()}", [], 0
-    with child_node("people_node", namespace, CONFIG, log=subprocess.DEVNULL) as node:
+    namespace = f"/soak_{os.getpid()}"
+    memory = []
+    unanswered = 0
+    with child_node("people_node", namespace, CONFIG, log=subprocess.DEVNULL, hri=True) as node:
         for life in range(RESTARTS):
+            reliable = life % BEST_EFFORT_EVERY != 1
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as driver:
-                unanswered += driver.submit(drive, namespace, frames // RESTARTS, life % 4 != 1).result()
+                unanswered += driver.submit(drive, namespace, frames // RESTARTS, reliable).result()
             memory.append(memory_mb(node, "RssAnon"))  # without libraries, whose pages come and go
-            print(f"{(life + 1) * (frames // RESTARTS)} frames: {memory[-1]:.1f} MB", file=sys.stderr)
+            sent = (life + 1) * (frames // RESTARTS)
+            print(f"{sent} frames: {memory[-1]:.1f} MB, {unanswered} unanswered", file=sys.stderr)
     growth = max(memory[1:]) - memory[1]
     print("| frames | malformed | driver starts | good frames unanswered | heap after warm-up | growth | exit status |")
     print("|---|---|---|---|---|---|---|")
     print(f"| {frames} | 1% | {RESTARTS} | {unanswered} | {memory[1]:.0f} MB | {growth:.1f} MB | {node.returncode} |")
-    return int(node.returncode != 0 or growth > MOST_GROWTH_MB)
+    return int(node.returncode != 0 or unanswered > 0 or growth > MOST_GROWTH_MB)
 
 
 if __name__ == "__main__":
