@@ -18,17 +18,36 @@ def message_class(kind: str) -> Any:
 
 
 def fill(message: Any, values: Message) -> Any:
-    """Set these fields of a message, and return it."""
+    """Set these fields of a message, and return it.
+
+    Its other fields keep their values, also in the items of a list, which are used again: making rclpy's objects
+    takes longer than filling them.
+    """
     for name, value in values.items():
-        if isinstance(value, dict):
+        kind = type(value)
+        if kind is dict:
             fill(getattr(message, name), value)
-        elif isinstance(value, np.ndarray) and value.dtype == np.uint8:
+        elif kind is list and value and type(value[0]) is dict:
+            _fill_items(message, name, value)
+        elif kind is np.ndarray and value.dtype == np.uint8:
             data = array("B")  # rclpy takes this type as it is, and checks any other byte by byte
             data.frombytes(value.data)
             setattr(message, name, data)
-        elif isinstance(value, list) and value and isinstance(value[0], dict):
-            item = message_class(message.get_fields_and_field_types()[name].removeprefix("sequence<").removesuffix(">"))
-            getattr(message, name).extend(fill(item(), one) for one in value)
         else:
             setattr(message, name, value)
     return message
+
+
+def _fill_items(message: Any, name: str, values: list[Message]) -> None:
+    items = getattr(message, name)
+    del items[len(values) :]
+    if len(items) < len(values):
+        item_class = _item_class(type(message), name)
+        items.extend([item_class() for _ in range(len(values) - len(items))])
+    for item, item_values in zip(items, values, strict=True):
+        fill(item, item_values)
+
+
+@cache
+def _item_class(owner: Any, name: str) -> Any:
+    return message_class(owner.get_fields_and_field_types()[name].removeprefix("sequence<").removesuffix(">"))

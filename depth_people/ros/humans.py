@@ -50,7 +50,8 @@ class Humans:
         """End every body, since no more frames come."""
         if self._names:
             self._keep_only([])
-            self._tracked.publish({"header": messages.header(self._node.get_clock().now().nanoseconds, "")})
+            now_ns = self._node.get_clock().now().nanoseconds
+            self._tracked.publish({"header": messages.header(now_ns, ""), "ids": []})
 
     def close(self) -> None:
         """Take every topic away."""

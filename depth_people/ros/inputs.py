@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from rclpy.node import Node
+from rclpy.serialization import deserialize_message
 
-from depth_people.errors import InputError
+from depth_people.errors import InputError, parsing
 from depth_people.reading.decoder import Decoder, info_topic_beside
+from depth_people.ros.convert import message_class
 from depth_people.ros.depth_search import DEPTH_KINDS, DepthSearch, published_streams
 from depth_people.ros.subscriptions import Subscription
 from depth_people.ros.tf_input import TfInput
@@ -19,6 +21,7 @@ from depth_people.settings.nodes import CODECS
 from depth_people.writing.messages import CLOUD, COMPRESSED, IMAGE, INFO
 
 _FRAMES_QUEUED = 3  # only the newest is used; the others are there to be counted
+_STAMP_END = 12  # a serialised message starts with four bytes that name its format, and a header with its stamp
 
 
 class Inputs:
@@ -26,12 +29,13 @@ class Inputs:
 
     def __init__(self, node: Node, unreadable: Callable[[str], None]) -> None:
         self._node = node
-        self._info = Subscription(node, 1, unreadable)
+        self._info = Subscription(node, 1)
         self._search = DepthSearch(node)
         self._decoder = Decoder(Decoding())
         self._choices: dict[str, str] = {}
         self._given_info_topic = ""
         self._may_search = False
+        self._info_content = b""
         self.depth = Subscription(node, _FRAMES_QUEUED, unreadable)
         self.tf = TfInput(node)
         self.topic = ""
@@ -85,8 +89,8 @@ class Inputs:
         A frame without a stamp gets the time of its arrival, so that tracks move and TF is current.
         """
         self._decoder.decoding = decoding
-        for info in self._info.take():
-            self._decoder.info = info
+        for serialised in self._info.take(raw=True):
+            self._take_info(serialised)
         tree = self.tf.update()
         if self.lacks_info:
             return None
@@ -117,6 +121,14 @@ class Inputs:
         others = sorted(published_streams(self._node))
         hint = f"set depth_topic to one of {', '.join(others)}" if others else "is the driver running?"
         return f"nobody publishes {' or '.join(self._choices)}: {hint}"
+
+    def _take_info(self, serialised: bytes) -> None:
+        """Only one that differs from the last in more than its stamp is worth deserialising."""
+        content = serialised[_STAMP_END:]
+        if self._decoder.info is None or content != self._info_content:
+            with parsing("a camera_info"):
+                self._decoder.info = deserialize_message(serialised, message_class(INFO))
+            self._info_content = content
 
     def _source(self) -> tuple[str, str]:
         """The first choice with a publisher, else the only stream there is, else the one to wait on."""

@@ -15,8 +15,8 @@ class Outlet:
 
     def __init__(self, node: Node, topic: str, kind: str, qos: QoSProfile | int = _QUEUED) -> None:
         self._node = node
-        self._class = message_class(kind)
-        self._publisher = node.create_publisher(self._class, topic, qos)
+        self._publisher = node.create_publisher(message_class(kind), topic, qos)
+        self._message = message_class(kind)()
         self.topic = self._publisher.topic_name  # resolved
 
     def subscribers(self) -> int:
@@ -24,8 +24,8 @@ class Outlet:
         return self._publisher.get_subscription_count()
 
     def publish(self, values: Message) -> None:
-        """Send a message with these fields."""
-        self._publisher.publish(fill(self._class(), values))
+        """Send a message with these fields. Give the same ones each time: any other stays as it last was."""
+        self._publisher.publish(fill(self._message, values))
 
     def wait_until_received(self, longest: Duration) -> None:
         """Wait for the reliable subscribers to have all that was sent."""

@@ -24,7 +24,8 @@ _TEXT = 9
 _DELETE_ALL = 3
 
 _LIFETIME = {"sec": 2}
-_TEXT_SCALE = {"x": 0.05, "z": 0.08}  # RViz 2 draws letters twice z high, and without x a space fit for 1 m letters
+# RViz 2 draws letters twice z high. A space is x wide, and without x as wide as for letters of 1 m.
+_TEXT_SCALE = {"x": 0.05, "y": 0.0, "z": 0.08}
 _ARROW_SCALE = {"x": 0.03, "y": 0.08, "z": 0.1}  # the shaft's width, and the head's width and length
 _LABEL_ABOVE_M = 0.25
 _FACING_M = 0.5
@@ -102,7 +103,8 @@ class _Sketch:
         self, group: str, number: int, colour: Colour, points: np.ndarray, width_m: float, kind: int = _LINE_LIST
     ) -> None:
         listed = [messages.vector(point) for point in points.reshape(-1, 3).tolist()]
-        self._add(group, number, kind, colour, pose=self._level_pose, scale={"x": width_m}, points=listed)
+        scale = messages.vector((width_m, 0, 0))
+        self._add(group, number, kind, colour, pose=self._level_pose, scale=scale, points=listed)
 
     def arrow(self, group: str, number: int, colour: Colour, start: ArrayLike, along: ArrayLike) -> None:
         ends = [messages.vector(np.asarray(start)), messages.vector(np.add(start, along))]
@@ -113,9 +115,17 @@ class _Sketch:
         self._add(group, number, _TEXT, colour, pose=pose, scale=_TEXT_SCALE, text=words)
 
     def _add(self, group: str, number: int, kind: int, colour: Colour, **fields: object) -> None:
-        marker = {"header": self._header, "ns": group, "id": number, "type": kind, "lifetime": _LIFETIME, **fields}
-        marker["color"] = dict(zip("rgba", colour, strict=True))
-        self.markers.append(marker)
+        marker = {
+            "header": self._header,
+            "ns": group,
+            "id": number,
+            "type": kind,
+            "color": dict(zip("rgba", colour, strict=True)),
+            "lifetime": _LIFETIME,
+            "points": [],
+            "text": "",
+        }
+        self.markers.append(marker | fields)
 
 
 def _draw_person(sketch: _Sketch, place: Place, label: list[str]) -> None:

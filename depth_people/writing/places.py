@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depth_people.geometry.rigid import IDENTITY, Vector, invert
+from depth_people.geometry.rigid import BODY_FROM_OPTICAL, IDENTITY, Vector
 from depth_people.result import Person
 from depth_people.sensor.observation import Observation
 
@@ -28,10 +28,12 @@ def places(seen: Observation, people: Sequence[Person], target_from_level: np.nd
     """These people of `seen.upright` in the level frame, or in another with z up."""
     if not people:
         return []
-    target_from_upright = target_from_level @ invert(seen.frame_from_level) @ seen.frame_from_upright
+    floor = seen.upright.floor
+    target_from_upright = floor.level_from_optical if floor else BODY_FROM_OPTICAL
+    if target_from_level is not IDENTITY:
+        target_from_upright = target_from_level @ target_from_upright
     rotation = target_from_upright[:3, :3]
     camera_x, camera_y, camera_z = target_from_upright[:3, 3].tolist()
-    floor = seen.upright.floor
     vectors = np.array([(person.position, person.velocity, person.facing or _NOWHERE) for person in people])
     found = []
     for person, (offset, velocity, facing) in zip(people, (vectors @ rotation.T).tolist(), strict=True):

@@ -153,7 +153,7 @@ def test_the_markers_show_facing_velocity_and_hidden_tracks():
     for key, ends in [(("facing", 1), [(2, 0, 0.9), (2, 0.5, 0.9)]), (("velocity", 2), [(3, 1, 0), (3, 0, 0)])]:
         np.testing.assert_allclose([xyz(point) for point in named[key]["points"]], ends, atol=1e-6)
     assert len(named["boxes", 1]["points"]) == 24
-    assert all(0 < marker["scale"]["x"] < marker["scale"]["z"] for marker in markers if "text" in marker)
+    assert all(0 < marker["scale"]["x"] < marker["scale"]["z"] for marker in markers if marker["text"])
 
 
 def test_a_body_is_in_the_inputs_frame_with_x_forward_and_z_up():

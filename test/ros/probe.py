@@ -1,5 +1,7 @@
 """The test's side of DDS: a camera, a listener and a service client, with the nodes as child processes."""
 
+import subprocess
+import sys
 import time
 from itertools import count
 from pathlib import Path
@@ -15,6 +17,7 @@ from depth_people.ros.convert import fill, message_class
 from depth_people.sensor.frame import stamp_ns
 
 CONFIG = Path(__file__).resolve().parents[2] / "config"
+EXAMPLES = CONFIG.with_name("examples")
 DETECTIONS = "vision_msgs/msg/Detection3DArray"
 PATIENCE_S = 180  # a first start compiles the kernels
 
@@ -56,6 +59,13 @@ class Probe:
         process = self.spawn(name, *ros_args, **parameters)
         self._processes.append(process)
         self.until(lambda: f"{name}]: ready" in self.log, PATIENCE_S)
+        return process
+
+    def run_example(self, name):
+        log = self._stack.enter_context(self._log.open("a"))
+        command = [sys.executable, EXAMPLES / name, "--ros-args", "-r", f"__ns:={self.namespace}"]
+        process = self._stack.enter_context(subprocess.Popen(command, stdout=log, stderr=log))
+        self._stack.callback(process.terminate)
         return process
 
     def until(self, condition, seconds=20, again=lambda: None):

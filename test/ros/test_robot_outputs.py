@@ -1,5 +1,7 @@
 """The topics for planners, mappers and ROS4HRI, from the running node."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -9,7 +11,10 @@ import forms
 import walk
 from probe import PATIENCE_S, position
 
+from depth_people.ros.convert import fill, message_class
 from depth_people.ros.subscriptions import LATCHED
+from depth_people.sensor.feed import SensorPipeline
+from depth_people.settings import Settings
 from depth_people.writing.hri_bodies import BODY_TOPICS, TRACKED
 from depth_people.writing.topics import outputs
 
@@ -88,3 +93,15 @@ def test_asking_for_a_missing_package_says_how_to_install_it(probe, tmp_path, mo
     assert not answer.successful and "apt install" in answer.reason
     assert probe.spawn(hri=True).wait(PATIENCE_S) == 1
     assert "apt install" in probe.log and "Traceback" not in probe.log
+
+
+def test_a_message_that_is_used_again_keeps_nothing_of_earlier_frames():
+    pytest.importorskip("people_msgs")
+    sensor = SensorPipeline(Settings())
+    frames = [*walk.frames()[38:46], replace(walk.frames()[46], depth=np.zeros_like(walk.frames()[46].depth))]
+    observations = [sensor.process(frame) for frame in [*frames, *walk.frames()[47:50]]]
+    for topic, output in outputs("caption", "floor").items():
+        kept = message_class(output.kind)()
+        for seen in observations:
+            values = output.make(seen)
+            assert fill(kept, values) == fill(message_class(output.kind)(), values), topic
