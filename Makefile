@@ -67,12 +67,22 @@ experiments: $(VENV)-ros/development $(ASSETS)
 	PATH="$(abspath $(<D))/bin:$$PATH" ASSETS=$(ASSETS) experiments/rerun.sh $(TEST_DATA) out/experiments
 
 # The bundled models.
+ROOM_SCENES ?= 3000
+PASTED_SCENES ?= 1300
+NETWORK_STEPS ?= 40000
+VERIFIER_STEPS ?= 24000
+ROOMS = out/rooms/simulated out/rooms/pasted
 masks-model: $(VENV)-ros/development $(ASSETS)
 	rm -rf out/rooms
-	$(<D)/bin/python -m depth_people simulate --kind rooms --scenes 500 --frames 30 --seed 1 --assets $(ASSETS) --out out/rooms
-	$(<D)/bin/python -m depth_people train masks out/rooms --hold-out 0.04 --note "simulated rooms" \
-		-o rc_detector/models/default.npz --overwrite
-	$(<D)/bin/python -m depth_people train verifier out/rooms --epochs 24 -o depth_people/detection/verifier.npz --overwrite
+	$(<D)/bin/python -m depth_people simulate --kind rooms --scenes $(ROOM_SCENES) --frames 10 --seed 3 --assets $(ASSETS) \
+		--out out/rooms/simulated
+	$(<D)/bin/python -m depth_people simulate --kind pasted --scenes $(PASTED_SCENES) --frames 4 --seed 4 --assets $(ASSETS) \
+		--out out/rooms/pasted
+	$(<D)/bin/python -m depth_people train network $(ROOMS) --steps $(NETWORK_STEPS) -o out/rooms/network.npz
+	$(<D)/bin/python -m depth_people train masks $(ROOMS) --start out/rooms/network.npz --hold-out 0.02 \
+		--note "simulated rooms, and simulated people in real empty rooms" -o rc_detector/models/default.npz --overwrite
+	$(<D)/bin/python -m depth_people train verifier $(ROOMS) --steps $(VERIFIER_STEPS) \
+		-o depth_people/detection/verifier.npz --overwrite
 
 gender-model: $(VENV)-ros/development $(ASSETS)
 	rm -rf out/portraits

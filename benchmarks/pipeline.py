@@ -1,70 +1,90 @@
 """Time the pipeline and the masks through Python, on one core, beside PCL and a NumPy and scikit-learn baseline."""
 
-import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import cycle
 from typing import Any
 
-import cv2
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
-from threadpoolctl import threadpool_limits
 
-from benchmarks.peer import SHARED, pcl_ms
-from depth_people import Camera, Floor, Pipeline, Settings
+from benchmarks.peer import pcl_ms
+from benchmarks.timing import REAL, print_on_one_core, real, simulated_walk, times_ms
+from depth_people import Camera, Pipeline, Settings
 from depth_people.datasets.scene_folder import SceneFolder
-from depth_people.evaluation.reports import markdown_table
-from depth_people.simulation.cast import Cast
-from depth_people.simulation.rooms import Room
-from depth_people.simulation.shot import Actor, Rig, shoot
 from rc_detector import Segmenter
 from rc_detector.features import PAPER_LARGEST_SIDE, paper_features
 from rc_detector.forest import Forest
 from rc_detector.view import paper_integrals, stencils_of
 
 ROUNDS = 5  # PCL and we take turns, so that a change in the machine's speed hits both
+VIDEOS = {
+    "a crowd": "ist_confusao",
+    "a queue": "ist_filinha",
+    "a hall": "ptb_studentcenter3_1",
+    "players far away": "ptb_basketball1",
+    "a walker": "ptb_new_ex_no_occ",
+    "a hand-held camera over a desk": "empty_tum_rpy_desk",
+}
+_USUAL_FPS = 15
 
 
-def times_ms(work: Callable[[], Any], repeats: int) -> list[float]:
-    work()
-    ticks = [time.perf_counter()] + [(work(), time.perf_counter())[1] for _ in range(repeats)]
-    return list(1000 * np.diff(ticks))
+def five_people() -> tuple[Camera, np.ndarray]:
+    """PCL's test frame or, without it, a simulated one with three people."""
+    camera, frames = real("pcl_five_people") if REAL.is_dir() else simulated_walk()
+    return camera, frames[len(frames) * 2 // 3]
 
 
-def real(name: str) -> tuple[Camera, list[np.ndarray]]:
-    scene = SceneFolder(SHARED / "data" / "real" / name)
-    return scene.camera, [scene.depth(frame) for frame in scene.frames]
+def played_ms(camera: Camera, frames: Sequence[np.ndarray], fps: float) -> list[float]:
+    """The time of each frame, in a new pipeline."""
+    pipeline, times = Pipeline(camera), []
+    for index, depth_mm in enumerate(frames):
+        began = time.perf_counter()
+        pipeline.process(depth_mm, index / fps)
+        times.append(1000 * (time.perf_counter() - began))
+    return times
 
 
 def against_pcl() -> Iterator[dict[str, Any]]:
-    camera, (depth_mm,) = real("pcl_five_people")
-    followed, fresh = Pipeline(camera), Pipeline(camera, Settings(stills=True))
-    assert sum(person.p_male is not None for person in fresh.process(depth_mm).people) == 5
+    camera, depth_mm = five_people()
+    fresh = Pipeline(camera, Settings(stills=True))
+    fresh.warm_up()
+    people = fresh.process(depth_mm).people
+    scores = sum(person.p_male is not None for person in people)
     works = {
-        "the whole frame: floor, masks, five people, tracks, five fresh gender scores": partial(
-            followed.process, depth_mm
+        f"the frame, all fresh: floor, masks, {len(people)} people, tracks, {scores} gender scores": partial(
+            times_ms, partial(fresh.process, depth_mm), 100
         ),
-        "the same as a still, finding the floor from nothing": partial(fresh.process, depth_mm),
-        "the 640x480 mask alone": partial(Segmenter.load().predict, depth_mm, camera.fx),
+        "its 640x480 mask alone": partial(times_ms, partial(Segmenter.load().predict, depth_mm, camera.fx), 100),
     }
+    if REAL.is_dir():
+        for name, scene in VIDEOS.items():
+            works[f"video: {name}"] = partial(played_ms, *real(scene), SceneFolder(REAL / scene).fps or _USUAL_FPS)
+    else:
+        works["video: simulated"] = partial(played_ms, *simulated_walk(), _USUAL_FPS)
+
     peers, times = [], {name: list[float]() for name in works}
     for _ in range(ROUNDS):
         peers.append(pcl_ms())
         for name, work in works.items():
-            times[name] += times_ms(work, 100)
+            times[name] += work()
     peer = float(np.median(peers)) if peers[0] else None
-    yield {"work": "PCL's detection alone, floor given", "median ms": f"{peer:.2f}" if peer else "not installed"}
+    yield {"work": "PCL's detection alone, floor given", "median ms": f"{peer:.2f}" if peer else "not run"}
     for name, found in times.items():
-        ratio = {"times as fast as PCL": f"{peer / np.median(found):.1f}"} if peer else {}
-        yield {"work": name, "median ms": f"{np.median(found):.2f}", **ratio}
+        typical = np.mean(found) if name.startswith("video") else np.median(found)
+        yield {
+            "work": name,
+            "median ms": f"{np.median(found):.2f}",
+            "mean": f"{np.mean(found):.2f}",
+            "99th percentile": f"{np.percentile(found, 99):.2f}",
+            **({"times as fast as PCL": f"{peer / typical:.1f}"} if peer else {}),
+        }
 
 
 def against_numpy() -> Iterator[dict[str, Any]]:
     """The paper's detector on 2,000 pixels: one forest, run in the plain way and by our kernel."""
-    scene, rng = SceneFolder(SHARED / "data" / "real" / "pcl_five_people"), np.random.default_rng(0)
-    depth_mm, features = scene.depth(scene.frames[0]), paper_features()
+    camera, depth_mm = five_people()
+    rng, features = np.random.default_rng(0), paper_features()
     stencils = stencils_of(features, scaled=False)
     corners = [stencils[name][:, 0].transpose(1, 0, 2).reshape(-1, 4) for name in ("row", "column", "side", "weight")]
 
@@ -75,7 +95,7 @@ def against_numpy() -> Iterator[dict[str, Any]]:
         return (inside * weights).sum(axis=2)
 
     learned, asked = (rng.integers((640, 480, 1), size=(count, 3), dtype=np.int32) for count in (6000, 2000))
-    labels = scene.labels(scene.frames[0])[learned[:, 1], learned[:, 0]]  # for a forest to time; it is thrown away
+    labels = Segmenter.load().predict(depth_mm, camera.fx)[learned[:, 1], learned[:, 0]]
     fitted = RandomForestClassifier(10, random_state=0).fit(plain_table(learned), labels)
     forest = Forest.from_sklearn(fitted, features)
     works = {
@@ -87,49 +107,8 @@ def against_numpy() -> Iterator[dict[str, Any]]:
         yield {"the paper's forest on 2,000 pixels": name, "median ms": f"{np.median(times_ms(work, 15)):.2f}"}
 
 
-def inputs() -> Iterator[tuple[str, Camera, Sequence[np.ndarray]]]:
-    for name in ("empty_ist_labpiv", "ist_confusao", "uva_turning_person", "utd_mhad_s1", "panoptic_haggling"):
-        yield f"real: {name}", *real(name)
-    rng, cast = np.random.default_rng(0), Cast(None)
-    subjects = [cast.subject(rng) for _ in range(20)]
-    crowd = [
-        (3.0 + 0.8 * row, (3.0 + 0.8 * row) * (0.044 * (4 * place + row) - 0.42))
-        for place in range(5)
-        for row in range(4)
-    ]
-    cases = [((640, 480), spots) for spots in ([], [(1.0, 0.0)], crowd[::4], crowd[::2], crowd)]
-    cases += [(size, crowd[::4]) for size in ((320, 240), (960, 540), (1920, 1080))]
-    for (width, height), spots in cases:
-        camera = Camera(width, height, 1.1 * height, 1.1 * height, width / 2, height / 2)
-        rig, room = Rig("kinect_v1", camera, Floor.below(1.9, 14) if len(spots) > 1 else Floor.below(1.4)), Room(rng, 8)
-        actors = [
-            Actor(who, cast.upright_pose(rng, 0.3), *spot, np.pi) for who, spot in zip(subjects, spots, strict=False)
-        ]
-        name = "one person at 1 m" if len(spots) == 1 else f"{len(spots)} people"
-        yield f"simulated: {name}", camera, [shoot(rig, room, actors, rng).depth_mm]
-
-
-def wide() -> Iterator[dict[str, Any]]:
-    for name, camera, frames in inputs():
-        pipeline, segmenter, source = Pipeline(camera), Segmenter.load(), cycle(frames)
-        whole = times_ms(lambda: pipeline.process(next(source)), 400)  # noqa: B023
-        masks = times_ms(lambda: segmenter.predict(next(source), camera.fx), 100)  # noqa: B023
-        yield {
-            "input": name,
-            "size": f"{camera.width}x{camera.height}",
-            "people found": f"{np.mean([len(pipeline.process(frame).people) for frame in frames]):.1f}",
-            "median ms": f"{np.median(whole):.2f}",
-            "99th percentile": f"{np.percentile(whole, 99):.2f}",
-            "mask alone": f"{np.median(masks):.2f}",
-        }
-
-
 def main() -> None:
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    cv2.setNumThreads(1)
-    with threadpool_limits(1):
-        for table in (against_pcl, against_numpy, wide):
-            print(markdown_table(table()), flush=True)
+    print_on_one_core(against_pcl, against_numpy)
 
 
 if __name__ == "__main__":

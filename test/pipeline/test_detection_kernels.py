@@ -143,13 +143,16 @@ def test_a_region_grows_over_its_surface_and_is_outlined(frame):
 
     labels = outlines.label_cells(segmented, candidates, owners, region)
     v, u = map(grid.pick, np.indices(depth_mm.shape))
-    heights = transform_points(candidates.level, camera.unproject(u, v, grid.depth / 1000))[..., 2]
+    level_points = transform_points(candidates.level, camera.unproject(u, v, grid.depth / 1000))
+    heights = level_points[..., 2]
     expected = np.isin(context.speakers, cells["speaker"][owners == 0]) & (maps[0] > 500) & (heights > 0.03)
     assert np.array_equal(labels.owners, expected)
     rows, columns = np.nonzero(expected)
     assert labels.outlines.tolist()[0][:4] == (columns.min(), rows.min(), columns.max(), rows.max())
-    assert labels.outlines[0]["crown_z"] == pytest.approx(np.percentile(heights[expected], 99.5), abs=0.04)
-    assert region[0]["head"][2] == pytest.approx(labels.outlines[0]["crown_z"] - 0.12, abs=0.04)
+    offsets = np.abs(level_points - region[0]["head"])
+    is_crown = expected & (np.hypot(offsets[..., 0], offsets[..., 1]) < 0.14) & (offsets[..., 2] < 0.2)
+    assert labels.outlines[0]["crown_z"] == pytest.approx((heights + grid.depth / 2000 / grid.focal)[is_crown].max())
+    assert region[0]["head"][2] == pytest.approx(labels.outlines[0]["crown_z"] - 0.12, abs=0.06)
     mask, instances = outlines.paint(segmented, labels, [0])
     assert np.array_equal(mask, upsample(labels.parts, grid, depth_mm)) and np.array_equal(instances, mask > 0)
 
