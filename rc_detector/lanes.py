@@ -14,6 +14,7 @@ from numba.extending import intrinsic, models, register_model
 LANES = 16
 _INT16, _INT32 = ir.IntType(16), ir.IntType(32)
 _SUMS = ir.VectorType(_INT32, LANES)
+_intrinsic: Any = intrinsic  # its own type does not know that callers leave out the first parameter
 Definition = tuple[Any, Callable[..., Any]]  # an intrinsic's signature, and what generates its code
 
 
@@ -31,33 +32,35 @@ class SumsModel(models.PrimitiveModel):
 sums_type = SumsType()
 
 
-@intrinsic
+@_intrinsic
 def load_sums(typing: Any, values: Any, start: Any) -> Definition:
     """int32 `values[start : start + LANES]`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, values, *arguments, _SUMS), align=4)
+        array, start = arguments
+        return builder.load(_address(context, builder, values, array, start, _SUMS), align=4)
 
     return sums_type(values, types.intp), generate
 
 
-@intrinsic
+@_intrinsic
 def multiply_add(typing: Any, sums: Any, values: Any, at: Any, weights: Any, start: Any) -> Definition:
     """Lane k gains `values[at] * weights[start + 2k] + values[at + 1] * weights[start + 2k + 1]`, all int16."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums, value_array, at, weight_array, start = arguments
         narrow, wide = ir.VectorType(_INT16, 2 * LANES), ir.VectorType(_INT32, 2 * LANES)
-        pair = builder.load(_address(context, builder, values, *arguments[1:3], _INT32), align=2)
+        pair = builder.load(_address(context, builder, values, value_array, at, _INT32), align=2)
         pairs = builder.bitcast(_repeat(builder, pair), narrow)
-        factors = builder.load(_address(context, builder, weights, *arguments[3:5], narrow), align=2)
+        factors = builder.load(_address(context, builder, weights, weight_array, start, narrow), align=2)
         products = builder.mul(builder.sext(pairs, wide), builder.sext(factors, wide))
         even, odd = (_pick(builder, products, range(first, 2 * LANES, 2)) for first in (0, 1))
-        return builder.add(arguments[0], builder.add(even, odd))
+        return builder.add(sums, builder.add(even, odd))
 
     return sums_type(sums, values, types.intp, weights, types.intp), generate
 
 
-@intrinsic
+@_intrinsic
 def store_sums(typing: Any, sums: Any, shift: Any, values: Any, added: Any, target: Any, lowest: Any) -> Definition:
     """int16 `values[target:]` become `(sums >> shift) + values[added:]`, clipped to `lowest` and the largest int16."""
 

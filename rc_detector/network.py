@@ -69,7 +69,7 @@ class Extent(NamedTuple):
     def end(self) -> int:
         return self.start + (self.rows + 2) * self.row_step
 
-    def index(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    def offsets(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return self.start + (rows + 1) * self.row_step + (columns + 1) * self.channels
 
     def view(self, flat: np.ndarray) -> np.ndarray:
@@ -153,13 +153,13 @@ def _pixels_of(wiring: Wiring, extents: list[Extent]) -> list[np.ndarray]:
         rows, columns = np.mgrid[top : target.rows : step, left : target.columns : step].reshape(2, -1)
         pixels = np.zeros(len(rows), _PIXEL)
         if wiring.resize == DOUBLE:
-            pixels["source"] = source.index(rows // 2, columns // 2)
+            pixels["source"] = source.offsets(rows // 2, columns // 2)
         else:
             stride, reach = 2 if wiring.resize == HALVE else 1, wiring.kernel // 2
-            pixels["source"] = source.index(rows * stride - reach, columns * stride - reach)
+            pixels["source"] = source.offsets(rows * stride - reach, columns * stride - reach)
         if wiring.skip != NO_SKIP:
-            pixels["skip"] = extents[wiring.skip].index(rows, columns)
-        pixels["target"] = target.index(rows, columns)
+            pixels["skip"] = extents[wiring.skip].offsets(rows, columns)
+        pixels["target"] = target.offsets(rows, columns)
         sweeps.append(np.concatenate([pixels, pixels[-1:].repeat(-len(pixels) % _GROUP)]))
     return sweeps
 

@@ -58,7 +58,7 @@ class Room:
     def furnish_view(self, count: int, rig: Rig, keep_clear: np.ndarray) -> None:
         """The same for any mounting: the pieces go where the camera sees them. Often a few are right before it."""
         rng = self._rng
-        close = min(rng.integers(1, 6), count) if rng.random() < _CLOSE_QUARTERS_SHARE else 0
+        close = int(rng.integers(1, 6)) if rng.random() < _CLOSE_QUARTERS_SHARE else 0
         for piece in range(count):
             distance = rng.uniform(0.5, 1.8) if piece < close else self._draw_distance()
             spot = spot_in_view(rig, distance, rng, tallest_m=1.2)

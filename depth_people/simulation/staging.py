@@ -71,7 +71,9 @@ class Staging:
         elif doing == "upright" and rng.random() < 0.06:
             self._place(stock_piece(furniture.desk, rng).moved((0, -0.65, 0)), actor)
         if rng.random() < {"holding up": 0.9, "upright": 0.14, "seated": 0.12}.get(doing, 0):
-            self.props.append(props.held_thing(actor.subject.hands(actor.pose, *spot, heading), heading, rng))
+            self.props.append(
+                props.held_thing(actor.subject.hands(actor.pose, actor.x, actor.y, heading), heading, rng)
+            )
         self.actors.append(actor)
         self._radii.append(radius)
 

@@ -43,7 +43,7 @@ def tune_context(frames: MaskedFrames, start: Network, steps: int, seed: int, jo
         crops = draw_crops(grids, *_SMALL_BATCH, rng)
         fine, coarse = start(crops.inputs)
         votes = fine[..., context.VOTE : context.VOTE + 3] * (context.VOTE_UNIT_M / ONE)
-        return _loss(*model(crops.inputs), crops._replace(votes=votes, coarse_ups=coarse[..., :3] / np.float32(ONE)))
+        return _loss(model(crops.inputs), crops._replace(votes=votes, coarse_ups=coarse[..., :3] / np.float32(ONE)))
 
     fit(model, model.normalised_weights(), next_loss, steps, _TUNING_RATE)
     return model.folded()
@@ -59,15 +59,16 @@ def train_context(grids: Sequence[LabelledGrid], start: Network | None, steps: i
 
     def next_loss() -> torch.Tensor:
         crops = draw_crops(grids, *(_LARGE_BATCH if rng.random() < _LARGE_SHARE else _SMALL_BATCH), rng)
-        return _loss(*model(crops.inputs), crops)
+        return _loss(model(crops.inputs), crops)
 
     rate = _CONTINUING_RATE if start else _RATE
     fit(model, model.normalised_weights(), next_loss, steps, rate)
     return model.folded()
 
 
-def _loss(fine: torch.Tensor, coarse: torch.Tensor, crops: Crops) -> torch.Tensor:
+def _loss(results: list[torch.Tensor], crops: Crops) -> torch.Tensor:
     """A far cell weighs more than a near one, so that a small, distant person is worth finding."""
+    fine, coarse = results
     weights = (crops.depth_m / 3).clip(0.3, 2.5) * (crops.depth_m > 0)
     logits = fine[..., context.PERSON_LOGIT]
     person = functional.binary_cross_entropy_with_logits(
