@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from depth_people.datasets.scene_folder import SceneFolder
 from depth_people.detection import verifier
-from depth_people.detection.patches import CHANNELS, COLUMNS, Patches
+from depth_people.detection.patches import CHANNELS, COLUMNS, ROWS, Patches
 from depth_people.detection.verifier import LYING, POSTURES, Verifier, facing_axes, facts_of
 from depth_people.errors import InputError
 from depth_people.geometry.shear import shear
@@ -21,6 +21,7 @@ from rc_detector import ONE, Segmenter
 from rc_detector.fitting import Trainable, fit
 
 _BATCH = 128
+_MOST_SHIFT = 1  # pixels
 _HELD_OUT_EVERY = 40  # scenes
 _RATE, _CONTINUING_RATE = 0.015, 0.009
 _FALSE_ALARM_COST = 2.0  # of a miss: people are far commoner in the simulator than where a robot looks
@@ -111,19 +112,47 @@ def measure_verifier(trained: Verifier, examples: Examples) -> dict[str, float]:
 
 
 def _draw_batch(examples: Examples, count: int, rng: Generator) -> Examples:
-    """Half are mirrored, and some get a hole."""
+    """Examples at random, each changed a little."""
     batch = examples.take(rng.integers(len(examples.truths), size=count))
+    _mirror_half(batch)
+    _rescale(batch, rng.uniform(0.95, 1.05, count).astype(np.float32))
+    _shift(batch.patches, *rng.integers(-_MOST_SHIFT, _MOST_SHIFT + 1, 2))
+    depth = batch.patches.depth
+    for index in np.flatnonzero(rng.random(count) < 0.2):
+        top, left = rng.integers(depth.shape[1:])
+        height, width = rng.integers(1, 9, 2)
+        depth[index, top : top + height, left : left + width] = 0
+    return batch
+
+
+def _mirror_half(batch: Examples) -> None:
     depth, marks, settings = batch.patches
-    half = np.s_[: count // 2]
-    depth[half], marks[half] = depth[half, :, ::-1], marks[half, :, ::-1]
+    half = np.s_[: len(depth) // 2]
+    depth[half] = depth[half, :, ::-1]
+    marks[half] = marks[half, :, ::-1]
     settings["ray_x"][half] *= -1
     settings["first_ray_x"][half] = -(settings["first_ray_x"] + (COLUMNS - 1) * settings["column_ray"])[half]
     for vectors in (settings["up"], batch.truths["centre"], batch.truths["head"], batch.truths["facing"]):
         vectors[half] *= _MIRROR
-    for index in np.flatnonzero(rng.random(count) < 0.2):
-        (top, left), (height, width) = rng.integers(depth.shape[1:]), rng.integers(1, 9, 2)
-        depth[index, top : top + height, left : left + width] = 0
-    return batch
+
+
+def _rescale(batch: Examples, scales: np.ndarray) -> None:
+    """Make each example's whole scene larger or smaller about the camera."""
+    depth, _, settings = batch.patches
+    depth[:] = np.minimum(depth * scales[:, None, None], 65535)
+    for lengths in (settings["depth_m"], settings["camera_height_m"], batch.truths["stature_m"]):
+        lengths *= scales
+    for points in (batch.truths["centre"], batch.truths["head"]):
+        points *= scales[:, None]
+
+
+def _shift(patches: Patches, rows: int, columns: int) -> None:
+    """Move the windows by this many pixels. The last row and column are repeated."""
+    for images in (patches.depth, patches.marks):
+        moved = images.take(np.arange(ROWS) + rows, axis=1, mode="clip")
+        images[:] = moved.take(np.arange(COLUMNS) + columns, axis=2, mode="clip")
+    patches.settings["first_ray_x"] += columns * patches.settings["column_ray"]
+    patches.settings["first_ray_y"] += rows * patches.settings["row_ray"]
 
 
 def _loss(outputs: torch.Tensor, batch: Examples) -> torch.Tensor:
