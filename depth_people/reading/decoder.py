@@ -74,6 +74,7 @@ class Decoder:
             body_axes=view.axes == BODY,
             other_axes=None if view.axes in (OPTICAL, BODY) else view.axes.cloud_from_optical,
             unit_known=bool(given_m) or unit_m == 1,
+            upright_known=self.decoding.upright,
             notes=_unit_notes(xyz[0], unit_m, given_m),
         )
 
@@ -86,6 +87,7 @@ class Decoder:
             to_millimetres(pixels, unit_m),
             lens,
             unit_known=bool(given_m) or unit_m == 1,
+            upright_known=self.decoding.upright,
             notes=_unit_notes(pixels, unit_m, given_m),
         )
 

@@ -26,7 +26,7 @@ def observe(
 
     What a node would warn of is refused here, and what the frames settle is added to the recording's notes.
     """
-    sensor = SensorPipeline(settings)
+    sensor = SensorPipeline(settings, is_live=False)
     if settings.stills and ASSUMED_RATE in recording.notes:
         recording.notes.remove(ASSUMED_RATE)
     with closing(_ahead(_prepared(recording, sensor, mounting, skipped))) as frames:

@@ -6,7 +6,9 @@ from depth_people.detection.segmented import Segmented
 from depth_people.geometry.camera import Camera
 from depth_people.geometry.rigid import invert
 from depth_people.pipeline import Pipeline
+from depth_people.sensor.examiner import Examiner
 from depth_people.sensor.frame import Frame
+from depth_people.sensor.judge import Judge
 from depth_people.sensor.lens import Lens
 from depth_people.sensor.observation import Observation
 from depth_people.sensor.view import View, view_of
@@ -26,9 +28,14 @@ class Prepared(NamedTuple):
 class SensorPipeline:
     """Loads the models at once, so that a bad one is refused before the first frame."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, is_live: bool = True) -> None:
+        """A live stream that turns out to be upside down, or in another unit, is corrected from then on.
+
+        A recording gets a warning instead, since its earlier results are wrong.
+        """
         self.pipeline = Pipeline(_NOMINAL, settings)
-        self._view = View(Lens(_NOMINAL))
+        self._examiner = Examiner(Judge(_NOMINAL), may_change=is_live)
+        self._unexamined_view = self._view = View(Lens(_NOMINAL))
         self._had_pose = False
         self._finished_view = self._view
 
@@ -38,7 +45,11 @@ class SensorPipeline:
 
     def prepare(self, frame: Frame, rotation_deg: int = 0) -> Prepared:
         """The first half of `process`. It may run ahead of `finish`, on another thread."""
-        self._view = view = view_of(frame, rotation_deg, self._view)
+        self._unexamined_view = view = view_of(frame, rotation_deg, self._unexamined_view)
+        frame, turns = self._examiner.corrected(frame, view, may_turn=not (rotation_deg or frame.floor))
+        if turns:
+            view = view_of(frame, 90 * turns, self._view)
+        self._view = view
         self.pipeline.camera = view.camera
         return Prepared(frame, view, self.pipeline.segment(view.apply(frame.depth)))
 

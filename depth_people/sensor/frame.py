@@ -24,6 +24,7 @@ class Frame:
     pose: np.ndarray | None = None  # fixed_from_optical (4, 4)
     other_axes: np.ndarray | None = None  # frame_from_optical (4, 4) of a cloud with neither z nor x forward
     unit_known: bool = True  # False if millimetres are only the convention, and people's sizes may say otherwise
+    upright_known: bool = True  # False if, without a floor or a rotation, the people in view may say otherwise
     notes: tuple[str, ...] = ()  # what was concluded from the data in place of a setting, such as its unit
     warnings: tuple[str, ...] = ()  # why results may be wrong; each names the setting that would settle it
 

@@ -10,8 +10,11 @@ class Decoding:
     """What the data does not say about itself, or says wrongly."""
 
     depth_unit_m: float = setting(
-        0.0, "Metres in one unit of depth; 0 means millimetres for integers and metres for floats.", (0.0, 1.0)
+        0.0,
+        "Metres in one unit of depth; 0 takes integers as millimetres and floats as metres, and checks that.",
+        (0.0, 1.0),
     )
+    upright: bool = setting(False, "The image is upright as it comes: do not check that by the people in it.")
     fx: float = setting(0.0, "Focal length in pixels, in place of camera_info; 0 uses camera_info.", (0.0, 10000.0))
     fy: float = setting(0.0, "Vertical focal length that goes with fx; 0 means fx.", (0.0, 10000.0))
     cx: float = setting(0.0, "Principal column that goes with fx; 0 means the middle.", (0.0, 4096.0))
