@@ -54,7 +54,8 @@ def read_json_object(file: Path) -> dict[str, Any]:
 def _read_yaml_mapping(file: Path) -> dict[str, Any]:
     """The first document, since `ros2 topic echo` prints many."""
     with naming(file), parsing("a YAML mapping"):
-        return {**(next(yaml.safe_load_all(file.read_bytes()), None) or {})}
+        document = next(yaml.safe_load_all(file.read_bytes()), None)
+        return {**(document or {})}
 
 
 def _calibration(described: dict[str, Any]) -> Calibration:
