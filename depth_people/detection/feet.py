@@ -22,7 +22,9 @@ _STRAYS = 2  # this many cells may be lower than the lowest thing
 _BAND_M = 0.06  # the lowest thing is what lies within this of its bottom
 _TILES = 8  # the circle's square is cut into this many tiles each way,
 _FLOOR_TILES = 16  # of which two feet never cover as many as this
-_OPEN_CELLS = 5  # under a sole, this many cells show nothing nearer; more than a registered image's blank border
+_OPEN_CELLS = 3  # under a sole, this many cells are in the image and show nothing nearer
+_BORDER_SHARE = 0.12  # of the rows: a registered image may end in a blank border this wide,
+_FILLED_SHARE = 0.3  # above which a row has readings in at least this share of its cells
 _NEARER_MM = 200
 
 
@@ -47,6 +49,7 @@ def _footing(
         return HIDDEN, centre
     bottom = _height_of_rank(offsets, _STRAYS)
 
+    end_row = _end_row(depth)
     tiles = np.zeros((_TILES, _TILES), np.bool_)
     count = covered = 0
     openness = 0  # among the very lowest cells, those with an open view beneath less those without
@@ -58,7 +61,7 @@ def _footing(
             tiles[row, column] = True
             count += 1
             if offsets[i, 2] < bottom + _BIN_M:
-                openness += 1 if _is_open_below(depth, cells[i, 0], cells[i, 1]) else -1
+                openness += 1 if _is_open_below(depth, end_row, cells[i, 0], cells[i, 1]) else -1
             forward, left, height = forward + offsets[i, 0], left + offsets[i, 1], height + offsets[i, 2]
     if covered >= _FLOOR_TILES:
         return FLOOR, _to_optical(level, centre, 0.0, 0.0, height / count)
@@ -140,8 +143,21 @@ def _tile(offset: float) -> int:
 
 
 @njit(inline="always")
-def _is_open_below(depth: np.ndarray, row: int, column: int) -> bool:
-    if row + _OPEN_CELLS >= len(depth):
+def _end_row(depth: np.ndarray) -> int:
+    """The row under the last that the sensor sees."""
+    rows, columns = depth.shape
+    for row in range(rows - 1, int(rows * (1 - _BORDER_SHARE)), -1):
+        filled = 0
+        for column in range(columns):
+            filled += depth[row, column] > 0
+        if filled > _FILLED_SHARE * columns:
+            return row + 1
+    return rows
+
+
+@njit(inline="always")
+def _is_open_below(depth: np.ndarray, end_row: int, row: int, column: int) -> bool:
+    if row + _OPEN_CELLS >= end_row:
         return False
     for below in range(row + 1, row + 1 + _OPEN_CELLS):
         if 0 < depth[below, column] < np.int32(depth[row, column]) - _NEARER_MM:

@@ -14,10 +14,11 @@ from depth_people.geometry.vectors import dot
 _SIGHTINGS_KEPT = 120
 _FORGOTTEN_S = 30.0  # with no feet for this long, the camera may well have moved
 _SHORTEST_M, _TALLEST_M = 1.3, 2.0  # from the soles to the head's centre; less may be somebody whose shins don't show
+_SHORTFALL_M = 0.35  # as may a length this far under the stature that the body's shape suggests
 _TOES_M = 0.06  # what shows of the feet is this much nearer than the body's axis
 _SOLE_SD_M = 0.04
 _LEAN_SD = math.radians(7)  # of the line from the feet to the head
-_GUESS_SD = math.radians(10)  # of the rough direction of up
+_GUESS_SD = math.radians(9)  # of the rough direction of up
 # Sightings share their errors, so that however many there are, they are worth no more than these.
 _INDEPENDENT_SOLES, _INDEPENDENT_LEANS = 20, 4
 _ROUNDS = 4
@@ -61,7 +62,8 @@ class FeetFloor:
 def _stands_whole(body: Body, footing: Footing, up: Vector) -> bool:
     length_m = dot(body.head, up) - dot(footing.point, up)
     upright = body.posture == "standing" and body.head_visible
-    return upright and footing.kind != HIDDEN and _SHORTEST_M < length_m < _TALLEST_M
+    shortest_m = max(_SHORTEST_M, body.stature_m - _SHORTFALL_M)
+    return upright and footing.kind != HIDDEN and shortest_m < length_m < _TALLEST_M
 
 
 def _fit(soles: np.ndarray, heads: np.ndarray, guess: Floor, height_m: float | None) -> FloorEstimate | None:

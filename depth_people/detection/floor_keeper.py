@@ -58,7 +58,7 @@ class FloorKeeper:
         self._given = None if refusal else given
         if self._given:
             self._prior.follow(self._given)
-        self._smooth_up(getattr(segmented, "up", None), elapsed_s)
+        self._smooth_up(segmented.up, elapsed_s)
         self._since_feet_s += elapsed_s
         self._feet.wait(elapsed_s)
 
@@ -127,8 +127,6 @@ class FloorKeeper:
             self.estimate = seen
         self.warning = self._remark or (self._prior.warning if given else None)
 
-    def _smooth_up(self, up: Vector | None, elapsed_s: float) -> None:
-        if up is None:
-            return
+    def _smooth_up(self, up: Vector, elapsed_s: float) -> None:
         share = 1 - math.exp(-elapsed_s / _UP_MEMORY_S)
         self._up = unit(shifted(scaled(self._up or up, 1 - share), up, share))

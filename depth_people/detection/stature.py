@@ -7,7 +7,6 @@ from depth_people.detection.bodies import Body
 from depth_people.detection.feet import FLOOR, HIDDEN, Footing
 from depth_people.geometry.floor import FloorEstimate
 
-USUAL_STATURE_M = 1.7
 _EXPECTED_SD_M = 0.1  # of the stature that the body's shape suggests
 _FOOTING_SD_M = 0.02
 _STEP_M = 0.45  # a footing further than this from the floor is furniture, or the end of what shows of the legs
@@ -38,12 +37,7 @@ def measure_stature(body: Body, footing: Footing, floor: FloorEstimate, floor_in
         return Stature(body.height_m, _FOOTING_SD_M)
     if floor_in_view:
         return on_floor
-    return on_footing if raised_m < 0 else _likelier(on_footing, on_floor, expected_stature_m(body))
-
-
-def expected_stature_m(body: Body) -> float:
-    """What the body's shape alone suggests."""
-    return getattr(body, "stature_m", None) or USUAL_STATURE_M
+    return on_footing if raised_m < 0 else _likelier(on_footing, on_floor, body.stature_m)
 
 
 def _likelier(on_soles: Stature, on_floor: Stature, expected_m: float) -> Stature:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from depth_people.detection.detect import Detections
 from depth_people.detection.person_cloud import person_cloud
 from depth_people.detection.segmented import Segmented
-from depth_people.detection.stature import expected_stature_m
 from depth_people.geometry.floor import Floor
 from depth_people.tracking import evidence
 from depth_people.tracking.track import Track
@@ -31,8 +30,8 @@ def judge_gender(
         return [Verdict(None, evidence.OFF)] * len(tracks)
     verdicts = []
     for label, track in enumerate(tracks, 1):
-        body, stature = track.body, track.physique.stature
-        stature_m = stature.metres if stature else expected_stature_m(body)
+        body, stature = track.body, track.stature
+        stature_m = stature.metres if stature else body.stature_m
         reason = evidence.reason_not_to_judge(body, track.attitude.posture, stature_m)
         if not (reason or stature or classifier.judges_shape_alone):
             reason = evidence.NO_FLOOR
@@ -62,6 +61,6 @@ def verdict_on(track: Track, classifier: Classifier | None, reason: str | None =
         return Verdict(None, evidence.OFF)
     if reason == evidence.SHORT or track.attitude.posture != "standing":
         return Verdict(None, evidence.SHORT)
-    stature = None if track.on_trial else track.physique.stature
+    stature = track.stature
     p_male = track.evidence.probability(classifier.stature_evidence(*stature) if stature else 0.0)
     return Verdict(p_male, (reason or evidence.CUT_OFF) if p_male is None else None)

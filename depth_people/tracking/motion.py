@@ -6,7 +6,7 @@ from depth_people.detection.bodies import Body
 from depth_people.geometry.rigid import Vector
 from depth_people.geometry.vectors import Rigid, scaled, shifted
 
-_NOISE_M, _NOISE_PER_M = 0.04, 0.01  # of a measured position: limbs swing, and depth gets coarser with range
+_NOISE_M, _NOISE_PER_M = 0.035, 0.006  # of a measured position: limbs swing, and depth gets coarser with range
 _PARTIAL_FACTOR = 1.6  # the centre of a body that is cut off is partly a guess
 _AGILITY = 0.9  # the variance that a velocity gains in a second, in (m/s)²
 _FIRST_SPEED_M_S = 1.5  # the standard deviation of a new track's velocity

@@ -51,7 +51,7 @@ class Describer:
 
 def _height_m(track: Track) -> float | None:
     """The pooled stature of somebody who stands; else the top of the head as it is now."""
-    stature = track.physique.stature
-    if stature and track.attitude.posture == "standing" and not track.on_trial:
+    stature = track.stature
+    if stature and track.attitude.posture == "standing":
         return stature.metres
     return track.body.height_m

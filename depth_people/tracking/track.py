@@ -3,6 +3,7 @@
 import math
 
 from depth_people.detection.bodies import Body
+from depth_people.detection.stature import Stature
 from depth_people.geometry.rigid import Vector
 from depth_people.tracking.attitude import Attitude
 from depth_people.tracking.evidence import Evidence
@@ -12,6 +13,7 @@ from depth_people.tracking.sight import Place
 
 GAP_S = 0.3  # unseen for longer than this, somebody else may have taken the place
 _SIGHTINGS_TO_CONFIRM, _AGE_TO_CONFIRM_S = 3, 0.19
+_MOST_CREDIT_S = 2.0
 _GONE_S = 0.25  # whoever is plainly not at their place for this long has left
 
 
@@ -28,7 +30,7 @@ class Track:
         self.age_s = 0.0
         self.sightings = 1
         self.unseen_s = 0.0
-        self.unsure_s = 0.0  # since the detector was last sure of this person by itself
+        self.credit_s = 0.0  # how long weak detections alone may keep the track going
         self.unmeasured_s = math.inf  # since their stature was measured
         self.on_trial = False  # they have come back from a gap, and their body has yet to bear that out
         self.misfits = 0  # views on trial that showed another body
@@ -44,12 +46,17 @@ class Track:
         """Whether they went out of the image, or vanished with nothing to hide behind."""
         return self._absent_s > _GONE_S
 
+    @property
+    def stature(self) -> Stature | None:
+        """None too while it may be that of somebody else."""
+        return None if self.on_trial else self.physique.stature
+
     def predict(self, seconds: float) -> None:
         self.motion.predict(seconds, self.unseen_s)
         self.evidence.wait(seconds)
         self.age_s += seconds
         self.unseen_s += seconds
-        self.unsure_s += seconds
+        self.credit_s = max(self.credit_s - seconds, 0.0)
         self.unmeasured_s += seconds
 
     def see(self, body: Body, position: Vector, after_gap: bool) -> None:
@@ -64,6 +71,10 @@ class Track:
         self.unseen_s = 0.0
         self._absent_s = 0.0
         self._was_covered = False
+
+    def earn_credit(self, seconds: float) -> None:
+        """For a sure sighting. Time uses credit up, so a track gains only while over half its sightings are sure."""
+        self.credit_s = min(self.credit_s + 2 * seconds, _MOST_CREDIT_S)
 
     def miss(self, place: Place, seconds: float) -> None:
         """Somebody who went behind a thing may have stopped there, so an empty place further on says nothing."""

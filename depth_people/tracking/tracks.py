@@ -15,7 +15,7 @@ from depth_people.tracking.sight import Stillness, look_at
 from depth_people.tracking.track import Track
 
 _SIGHTINGS_TO_WAIT = 4  # a track with fewer may be a false alarm, and is waited for only part of the timeout
-_WEAK_S = 2.0  # how long weak detections alone may keep a track going
+_SURE_SHARE = 0.4  # a sighting is sure if its score is this share of the way from min_score to 1
 _MISFITS_TO_PART = 3
 _MEASURE_PERIOD_S = 0.19
 
@@ -40,7 +40,7 @@ class Tracker:
 
     def expected(self) -> list[Vector]:
         """The places, in the optical frame, where even a weak detection is to be believed."""
-        going_well = (t for t in self.tracks if t.confirmed and t.unsure_s < _WEAK_S and not t.has_left)
+        going_well = (t for t in self.tracks if t.confirmed and t.credit_s > 0 and not t.has_left)
         return [self.pose.move_back(track.motion.position) for track in going_well]
 
     def update(self, segmented: Segmented, bodies: list[Body], settings: Settings) -> list[Track]:
@@ -48,11 +48,12 @@ class Tracker:
         positions = [self.pose.move(body.position) for body in bodies]
         continued = assign(self.tracks, bodies, positions, self._elapsed_s)
         travel_is_true = self.pose is not UNMOVED or self._stillness.update(segmented.grid.depth, self._elapsed_s)
+        sure_score = settings.min_score + _SURE_SHARE * (1 - settings.min_score)
         seen = []
         for index, (body, position) in enumerate(zip(bodies, positions, strict=True)):
             track = self._continue(continued.get(index), body, position)
-            if body.score >= settings.min_score:
-                track.unsure_s = 0.0
+            if body.score >= sure_score:
+                track.earn_credit(self._elapsed_s)
             velocity = track.motion.velocity if travel_is_true and track.confirmed else None
             track.attitude.see_facing(body.facing and self.pose.turn(body.facing), velocity, self._elapsed_s)
             seen.append(track)

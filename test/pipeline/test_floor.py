@@ -60,7 +60,7 @@ def test_a_plane_is_normalised_however_it_is_given():
         Floor((0, 0, 0, 1))
 
 
-def segmented(floor, *things, up=None, somebody=False):
+def segmented(floor, *things, up=(0, -1, 0), somebody=False):
     """With the network's part made up."""
     grid = seen(floor, *things)
     return SimpleNamespace(grid=grid, camera=CAMERA, up=up, maps=np.full((1, *grid.depth.shape), 1000 * somebody))
@@ -75,7 +75,7 @@ def test_the_floor_is_found_from_above_once_somebody_shows_which_way_is_up(pitch
     assert found.plane == pytest.approx(floor.plane, abs=0.03)
 
 
-@pytest.mark.parametrize("up", [None, (0, -1, 0), (0, 0, -1)])
+@pytest.mark.parametrize("up", [(0, -1, 0), (0, -0.6, -0.8), (0, 0, -1)])
 @pytest.mark.parametrize(("pitch", "roll"), [(0, 0), (-20, 0), (-20, 15), (10, 20)])
 def test_a_bare_wall_is_no_floor_whatever_the_network_guesses(pitch, roll, up):
     wall = box((1, 30, 30), (3, 0, -10)).moved(yaw=0.3)

@@ -149,7 +149,9 @@ def test_what_a_moving_camera_passes_is_not_taken_to_walk():
 
 def test_weak_detections_keep_a_track_going_only_for_a_while():
     stage = Stage()
-    stage.step(body(0), frames=5)
+    stage.step(body(0, score=0.55), frames=15)
+    assert stage.tracker.expected() == []
+    stage.step(body(0), frames=20)
     stage.step(body(0, score=0.2), frames=10)
     assert stage.tracker.expected() == [pytest.approx(body(0).position)]
     stage.step(body(0, score=0.2), frames=25)
