@@ -18,10 +18,12 @@ _WIDEST_SLOPE = 2.2  # 65 degrees from the axis, beyond any depth camera's view
 _LEAST_SEEN = 0.95
 _FIT_POINTS, _CHECK_POINTS, _FEWEST_POINTS = 60000, 500, 200
 _MOST_GROWTH = 2
-_VOXEL_FOCAL = 300.0  # a 3 cm voxel is then three pixels wide at 3 m
+_VOXEL_FOCAL = 525.0  # a Kinect's; at less, whole pixels make the squares too large
 _VOXEL_PROBES = 2000
 _VOXEL_NEIGHBOUR = 4  # on a surface, the fourth nearest point is about a voxel away
-_LEAST_VOXEL_SLOPE = 1.5 / _VOXEL_FOCAL  # finer voxels are drawn as any loose points
+_NEAR_SHARE = 0.3  # of the image; far away, a sensor's own points are further apart than the voxels
+_COARSER_NEAR = 1.2
+_LEAST_VOXEL_SLOPE = 0.005  # voxels that look smaller are drawn as any loose points
 
 
 class Layout(Enum):
@@ -112,22 +114,19 @@ def _inexact_view(axes: CloudAxes, sample: PointSample, xyz: Sequence[np.ndarray
 
 
 def _voxel_size(optical: np.ndarray) -> float:
-    """The spacing of points (3, n), if it is coarse and does not grow with the distance as a camera's does; else 0."""
+    """The spacing of the nearest of the points (3, n), if they look coarser than the rest, as a camera's never do."""
     from scipy.spatial import cKDTree
 
     points = optical.T[optical[2] > 0]
     probes = points[:: len(points) // _VOXEL_PROBES + 1]
+    probes = probes[probes[:, 2].argsort()]
     tree = cKDTree(points, balanced_tree=False)
     spacing = tree.query(probes, k=[_VOXEL_NEIGHBOUR + 1])[0].ravel()  # the nearest is the probe itself
     as_seen = spacing / probes[:, 2]
-    nearer_half = probes[:, 2] <= np.median(probes[:, 2])
-    is_even = _spread(spacing) < _spread(as_seen)
-    return float(np.median(spacing[nearer_half])) if is_even and as_seen[nearer_half].mean() > _LEAST_VOXEL_SLOPE else 0
-
-
-def _spread(values: np.ndarray) -> float:
-    low, high = np.percentile(values, [15, 85])
-    return high / low
+    image_covered = np.cumsum(np.minimum(as_seen, np.percentile(as_seen, 99)) ** 2)  # strays must not count for much
+    is_near = np.s_[: 1 + np.searchsorted(image_covered, _NEAR_SHARE * image_covered[-1])]
+    least_slope = max(_LEAST_VOXEL_SLOPE, _COARSER_NEAR * np.median(as_seen))
+    return float(np.median(spacing[is_near])) if np.median(as_seen[is_near]) > least_slope else 0.0
 
 
 def _sample(xyz: Sequence[np.ndarray], count: int) -> PointSample:

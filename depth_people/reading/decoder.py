@@ -110,6 +110,8 @@ class Decoder:
         known = self._known
         if not (known and known.info is self.info and known.image == (width, height, rectified)):
             lens = lens_from_info(self.info, width, height, rectified)
+            if known and known.lens.is_nearly(lens):  # some drivers' numbers drift, and a new lens means new maps
+                lens = known.lens
             self._known = known = _KnownLens(self.info, (width, height, rectified), lens)
         return known.lens
 

@@ -12,9 +12,11 @@ from depth_people.reading.units import UnitFinder, kernel_floats, to_millimetres
 
 _HIDDEN_MM = 300
 # In one view, only the edges of things put points behind others. Voxels widen the edges.
-_MOST_HIDDEN = {Layout.LOOSE: 0.04, Layout.VOXELS: 0.25}
+_MOST_HIDDEN = {Layout.LOOSE: 0.04, Layout.VOXELS: 0.2}
 _COARSEST_VOXEL_M = 0.07  # a head is then two points wide
-_WIDEST_VOXEL_PX = 40.0
+_SQUARE_SHARE = 0.8  # of the spacing; squares reach out to whole pixels, and so still meet
+_WIDEST_CRACK_PX = 9
+_WIDEST_VOXEL_PX = 60.0
 
 Intrinsics = tuple[float, float, float, float]
 
@@ -70,7 +72,7 @@ def _drawn(xyz: Sequence[np.ndarray], view: CloudView, unit_m: float) -> np.ndar
                 f"the cloud is too sparse to show people: its points are {100 * voxel_m:.0f} cm apart, "
                 f"and the limit is {100 * _COARSEST_VOXEL_M:.0f} cm"
             )
-        drawn, hidden = _splat_voxels(x, y, z, mm_per_unit, intrinsics, 1000 * voxel_m, depth)
+        drawn, hidden = _splat_voxels(x, y, z, mm_per_unit, intrinsics, 1000 * _SQUARE_SHARE * voxel_m, depth)
     else:
         drawn, hidden = _splat(x, y, z, mm_per_unit, intrinsics, depth)
     if view.is_exact:
@@ -78,8 +80,17 @@ def _drawn(xyz: Sequence[np.ndarray], view: CloudView, unit_m: float) -> np.ndar
     if hidden > _MOST_HIDDEN[view.layout] * drawn:
         raise InputError(NOT_A_VIEW)
     if view.layout is Layout.VOXELS:
-        return cv2.medianBlur(depth, 5)  # rounds the squares off, and closes the cracks between them
+        return _smoothed(depth)
     return cv2.copyTo(depth, (depth > 0).view(np.uint8), cv2.medianBlur(depth, 3))
+
+
+def _smoothed(squares: np.ndarray) -> np.ndarray:
+    """With the squares rounded off, their cracks closed, and a pixel taken back from the outlines that they widened."""
+    one = np.uint16(1)
+    holes_furthest = cv2.medianBlur(squares, 5) - one  # 0 wraps round
+    closed = cv2.morphologyEx(holes_furthest, cv2.MORPH_OPEN, np.ones((_WIDEST_CRACK_PX,) * 2, np.uint8))
+    filled = np.where(holes_furthest + one, holes_furthest, closed)
+    return cv2.dilate(filled, np.ones((3, 3), np.uint8)) + one
 
 
 @njit(inline="always")
@@ -121,7 +132,7 @@ def _splat_voxels(
     voxel_mm: float,
     depth: np.ndarray,
 ) -> tuple[int, int]:
-    """Z-buffer each point as a square a voxel wide. Counts those drawn, and those that end up far behind another."""
+    """Z-buffer each point as a square `voxel_mm` wide. Counts those drawn, and those that end up far behind another."""
     height, width = depth.shape
     drawn = hidden = 0
     for counting in (False, True):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from depth_people.errors import InputError
@@ -19,6 +19,7 @@ _COEFFICIENT_COUNTS = {
     _FISHEYE: (4,),
 }
 _SHORTEST_FOCAL = 0.1  # of the image's width, which is a view of 157 degrees. Less is a placeholder, such as 1
+_SAME_PX = 0.5
 IGNORE_DISTORTION = "calibrate the camera again, or set distortion (--distortion) to ignore"
 
 
@@ -29,6 +30,15 @@ class Lens:
     camera: Camera
     distortion: tuple[float, ...] = ()
     fisheye: bool = False
+
+    def is_nearly(self, other: "Lens") -> bool:
+        """Whether the two differ only in their pinholes, and by too little to move a pixel."""
+        mine, theirs = self.camera, other.camera
+        if (mine.width, mine.height) != (theirs.width, theirs.height) or replace(self, camera=theirs) != other:
+            return False
+        across_px = abs(mine.cx - theirs.cx) + abs(mine.fx / theirs.fx - 1) * mine.width / 2
+        down_px = abs(mine.cy - theirs.cy) + abs(mine.fy / theirs.fy - 1) * mine.height / 2
+        return max(across_px, down_px) < _SAME_PX
 
 
 @dataclass(frozen=True)

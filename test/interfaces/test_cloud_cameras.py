@@ -100,6 +100,13 @@ def test_a_voxel_filtered_cloud_gives_closed_surfaces_with_the_nearer_in_front(s
     assert np.mean(errors < 60) > 0.96
 
 
+def test_a_voxel_filtered_cloud_is_known_by_its_near_part_though_most_points_are_far():
+    hall = np.where(forms.room(KINECT) > 2200, forms.room(KINECT) * 5, forms.room(KINECT) // 2)
+    hall[300:] = 2000
+    depth, _ = project(Projector(), voxel_filtered(forms.points_of(hall, KINECT), 0.03))
+    assert np.mean(depth[-150:-30, 100:-100] == 2000) > 0.99
+
+
 def test_a_cloud_too_coarse_for_people_is_refused():
     with pytest.raises(ValueError, match=r"too sparse.* 1\d cm apart"):
         project(Projector(), voxel_filtered(forms.points_of(forms.room(KINECT), KINECT), 0.12))

@@ -141,9 +141,9 @@ def test_camera_info_is_beside_the_image_for_every_transport(transport):
     assert info_topic_beside("/depth/image" + transport) == "/depth/camera_info"
 
 
-def test_the_lens_follows_a_new_camera_info():
+def test_the_lens_follows_a_new_camera_info_but_not_its_drift():
     decoder, focals = Decoder(Decoding()), []
-    for fx in (140.0, 140.0, 150.0):
+    for fx in (140.0, 140.1, 150.0):
         decoder.info = as_message(forms.info(replace(SMALL, fx=fx)))
         focals += [decoder.decode(as_message(forms.image(DEPTH))).lens.camera.fx for _ in range(2)]
     assert focals == [140] * 4 + [150] * 2

@@ -1,6 +1,5 @@
 """Streams that come turned or in another unit. The first half has a scripted judge, the second the real one."""
 
-
 import cv2
 import forms
 import numpy as np
