@@ -114,7 +114,7 @@ def _inexact_view(axes: CloudAxes, sample: PointSample, xyz: Sequence[np.ndarray
 
 
 def _voxel_size(optical: np.ndarray) -> float:
-    """The spacing of the nearest of the points (3, n), if they look coarser than the rest, as a camera's never do."""
+    """The spacing of the near points (3, n), if it is coarse and does not grow with distance as a camera's; else 0."""
     from scipy.spatial import cKDTree
 
     points = optical.T[optical[2] > 0]
@@ -125,8 +125,14 @@ def _voxel_size(optical: np.ndarray) -> float:
     as_seen = spacing / probes[:, 2]
     image_covered = np.cumsum(np.minimum(as_seen, np.percentile(as_seen, 99)) ** 2)  # strays must not count for much
     is_near = np.s_[: 1 + np.searchsorted(image_covered, _NEAR_SHARE * image_covered[-1])]
-    least_slope = max(_LEAST_VOXEL_SLOPE, _COARSER_NEAR * np.median(as_seen))
-    return float(np.median(spacing[is_near])) if np.median(as_seen[is_near]) > least_slope else 0.0
+    near_as_seen = np.median(as_seen[is_near])
+    is_even = _spread(spacing) < _spread(as_seen) or near_as_seen > _COARSER_NEAR * np.median(as_seen)
+    return float(np.median(spacing[is_near])) if is_even and near_as_seen > _LEAST_VOXEL_SLOPE else 0.0
+
+
+def _spread(values: np.ndarray) -> float:
+    low, high = np.percentile(values, [15, 85])
+    return high / low
 
 
 def _sample(xyz: Sequence[np.ndarray], count: int) -> PointSample:
