@@ -75,19 +75,26 @@ def _from_moments(sums: np.ndarray, columns: np.ndarray, total: int, out: np.nda
             fourth = sums[v, RR] - 4 * mixed + n * (4 * along_mean + 2 * r * spread + 3 * r * r)
             value = fourth / math.sqrt(spread * n / (n - 1))
         else:
-            large, middle, small = eigenvalues(xx, yy, zz, xy, xz, yz)
+            large, middle, small = _eigenvalues(xx, yy, zz, xy, xz, yz)
             shapes = (3 * small, 2 * (middle - small), large - middle)
             value = small if feature == RESIDUAL_PLANARITY else shapes[feature - SPHERICITY] / spread
         out[column] = value
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def eigenvalues(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> tuple[float, float, float]:
+def _eigenvalues(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> tuple[float, float, float]:
     """Of a symmetric 3x3 matrix, in falling order, from the trigonometric roots of its characteristic cubic."""
-    mean = (xx + yy + zz) / 3
-    a, b, c = xx - mean, yy - mean, zz - mean
-    radius = math.sqrt((a * a + b * b + c * c + 2 * (xy * xy + xz * xz + yz * yz)) / 6)
-    determinant = a * (b * c - yz * yz) - xy * (xy * c - yz * xz) + xz * (xy * yz - b * xz)
-    cos = math.cos(math.acos(min(max(determinant / (2 * radius * radius * radius + 1e-300), -1.0), 1.0)) / 3)
+    mean, radius, cosine = cubic_of(xx, yy, zz, xy, xz, yz)
+    cos = math.cos(math.acos(cosine) / 3)
     sin = math.sqrt(3 * (1 - cos * cos))
     return mean + 2 * radius * cos, mean - radius * (cos - sin), max(mean - radius * (cos + sin), 0.0)
+
+
+@njit(inline="always")
+def cubic_of(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> tuple[float, float, float]:
+    """The eigenvalues are mean + 2 · radius · cos(a), for the three angles a at which cos(3a) is the third value."""
+    mean = (xx + yy + zz) * (1 / 3)
+    a, b, c = xx - mean, yy - mean, zz - mean
+    radius = math.sqrt((a * a + b * b + c * c + 2 * (xy * xy + xz * xz + yz * yz)) * (1 / 6))
+    determinant = a * (b * c - yz * yz) - xy * (xy * c - yz * xz) + xz * (xy * yz - b * xz)
+    return mean, radius, min(max(determinant / (2 * radius * radius * radius + 1e-300), -1.0), 1.0)

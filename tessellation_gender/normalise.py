@@ -2,12 +2,16 @@
 
 import numpy as np
 from numba import njit
+from numpy import uint64
 
 from tessellation_gender.errors import GenderInputError
 
 REFERENCE_STATURE_M = 1.7
 MAX_POINTS = 5000  # denser clouds are thinned, so that which voxels count as empty doesn't depend on the sensor
-_LOWEST, _CHEST, _NECK, _CHIN = 0.68, 1.05, 1.42, 1.5  # heights on the reference body
+_LOWEST, _CHEST, _NECK, _CHIN, _HIGHEST = 0.68, 1.05, 1.42, 1.5, 2.0  # heights on the reference body
+_BEND = 1.2  # from here up to the chin, the body is sheared to bring the head over the chest
+_FURTHEST = 0.6  # from the axis
+_CHEST_BOX, _HEAD_BOX = (0.25, 0.3), (0.35, 0.22)  # how far along x and y their points are sought
 
 
 def estimate_top(points: np.ndarray) -> float:
@@ -29,22 +33,28 @@ def normalise(points: np.ndarray, top_m: float) -> np.ndarray:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _normalise(points: np.ndarray, scale: np.float32, out: np.ndarray) -> int:
-    count, step = 0, len(points) / max(len(out), 1)
-    chest_n = chest_x = chest_y = head_n = head_x = head_y = 0.0
+    step = len(points) / max(len(out), 1)
+    count = uint64(0)
+    chest_points = head_points = 0
+    chest_x = chest_y = head_x = head_y = 0.0
     for i in range(len(out)):
-        at = np.uint64(i * step)
+        at = uint64(int(i * step))
         x, y, z = points[at, 0] * scale, points[at, 1] * scale, points[at, 2] * scale
-        if z >= _LOWEST and abs(x) < 0.6 and abs(y) < 0.6 and z < 2.0:
-            out[count, 0], out[count, 1], out[count, 2] = x, y, z
-            count += 1
-            if _CHEST <= z < _NECK and abs(x) < 0.25 and abs(y) < 0.3:
-                chest_n, chest_x, chest_y = chest_n + 1, chest_x + x, chest_y + y
-            elif _CHIN <= z < REFERENCE_STATURE_M and abs(x) < 0.35 and abs(y) < 0.22:
-                head_n, head_x, head_y = head_n + 1, head_x + x, head_y + y
-    chest_x, chest_y = chest_x / max(chest_n, 1.0), chest_y / max(chest_n, 1.0)
-    lean_x, lean_y = (head_x / head_n - chest_x, head_y / head_n - chest_y) if head_n else (0.0, 0.0)
+        if not (_LOWEST <= z < _HIGHEST and abs(x) < _FURTHEST and abs(y) < _FURTHEST):
+            continue
+        out[count, 0], out[count, 1], out[count, 2] = x, y, z
+        count += uint64(1)
+        if _CHEST <= z < _NECK and abs(x) < _CHEST_BOX[0] and abs(y) < _CHEST_BOX[1]:
+            chest_points += 1
+            chest_x, chest_y = chest_x + x, chest_y + y
+        elif _CHIN <= z < REFERENCE_STATURE_M and abs(x) < _HEAD_BOX[0] and abs(y) < _HEAD_BOX[1]:
+            head_points += 1
+            head_x, head_y = head_x + x, head_y + y
+    chest = np.float32(chest_x / max(chest_points, 1)), np.float32(chest_y / max(chest_points, 1))
+    head = (np.float32(head_x / head_points), np.float32(head_y / head_points)) if head_points else chest
     for i in range(count):
-        share = min(max((out[i, 2] - 1.2) / (_CHIN - 1.2), 0.0), 1.0)
-        out[i, 0] -= chest_x + share * lean_x
-        out[i, 1] -= chest_y + share * lean_y
-    return count
+        share = (out[i, 2] - np.float32(_BEND)) * np.float32(1 / (_CHIN - _BEND))
+        share = min(max(share, np.float32(0)), np.float32(1))
+        out[i, 0] -= chest[0] + share * (head[0] - chest[0])
+        out[i, 1] -= chest[1] + share * (head[1] - chest[1])
+    return int(np.int64(count))

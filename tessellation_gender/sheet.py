@@ -9,9 +9,10 @@ import math
 import numpy as np
 from numba import njit
 from numpy import uint64
+from numpy.polynomial import Chebyshev, Polynomial
 
 from tessellation_gender import features
-from tessellation_gender.features import MIN_POINTS, NO_SPREAD, eigenvalues
+from tessellation_gender.features import MIN_POINTS, NO_SPREAD, cubic_of
 from tessellation_gender.moments import ORIGIN_Z, XX, XY, XZ, YY, YZ, ZZ, N, X, Y, Z
 
 _MOMENTS = YZ + 1
@@ -19,6 +20,13 @@ _FIRST = features.RESIDUAL_PLANARITY  # the sheet gives this feature and all lat
 _KINDS = len(features.NAMES) - _FIRST
 _STEP_M = 0.01  # every face is on a multiple of this, so that a small table gives a coordinate's cell
 _OFF_STEP = 1e-3
+# The coefficients, highest first, of a polynomial that is within 1e-9 of cos(2/3 · acos(s)) for s in 0..1.
+_TRISECTION = tuple(
+    Chebyshev.interpolate(lambda s: np.cos(2 / 3 * np.arccos(s)), 9, (0, 1))
+    .convert(kind=Polynomial)
+    .coef[::-1]
+    .tolist()
+)
 
 
 def fits_sheet(voxels: np.ndarray, columns: np.ndarray) -> bool:
@@ -80,36 +88,50 @@ def _prefix_sums(
 
 
 @njit(inline="always")
-def _inside(sums: np.ndarray, corners: np.ndarray, voxel: int, moment: int) -> float:
-    upper = sums[corners[voxel, 3], moment] - sums[corners[voxel, 2], moment]
-    lower = sums[corners[voxel, 1], moment] - sums[corners[voxel, 0], moment]
+def _inside(sums: np.ndarray, corners: tuple[int, int, int, int], moment: int) -> float:
+    upper = sums[corners[3], moment] - sums[corners[2], moment]
+    lower = sums[corners[1], moment] - sums[corners[0], moment]
     return upper - lower
 
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
 def _voxel_features(sums: np.ndarray, corners: np.ndarray, needs_planarity: np.ndarray, total: int) -> np.ndarray:
-    out = np.full(len(corners) * _KINDS, np.nan, np.float32)
+    out = np.empty((len(corners), _KINDS), np.float32)
     for voxel in range(len(corners)):
-        count = _inside(sums, corners, voxel, N)
+        four = corners[voxel, 0], corners[voxel, 1], corners[voxel, 2], corners[voxel, 3]
+        count = _inside(sums, four, N)
         if count < MIN_POINTS:
+            for kind in range(_KINDS):
+                out[voxel, kind] = np.nan
             continue
         share = 1 / count
-        x = _inside(sums, corners, voxel, X) * share
-        y = _inside(sums, corners, voxel, Y) * share
-        z = _inside(sums, corners, voxel, Z) * share
-        xx = _inside(sums, corners, voxel, XX) * share - x * x
-        yy = _inside(sums, corners, voxel, YY) * share - y * y
-        zz = _inside(sums, corners, voxel, ZZ) * share - z * z
-        xy = _inside(sums, corners, voxel, XY) * share - x * y
-        xz = _inside(sums, corners, voxel, XZ) * share - x * z
-        yz = _inside(sums, corners, voxel, YZ) * share - y * z
+        x = _inside(sums, four, X) * share
+        y = _inside(sums, four, Y) * share
+        z = _inside(sums, four, Z) * share
+        xx = _inside(sums, four, XX) * share - x * x
+        yy = _inside(sums, four, YY) * share - y * y
+        zz = _inside(sums, four, ZZ) * share - z * z
+        xy = _inside(sums, four, XY) * share - x * y
+        xz = _inside(sums, four, XZ) * share - x * z
+        yz = _inside(sums, four, YZ) * share - y * z
         planarity = np.nan
         if needs_planarity[voxel] and xx + yy + zz >= NO_SPREAD:
-            planarity = eigenvalues(xx, yy, zz, xy, xz, yz)[2]
+            planarity = _least_eigenvalue(xx, yy, zz, xy, xz, yz)
         values = (planarity, count * (1 / total), x, y, z + ORIGIN_Z, _root(xx), _root(yy), _root(zz), xy, xz, yz)
         for kind in range(_KINDS):
-            out[uint64(voxel * _KINDS + kind)] = values[kind]
-    return out
+            out[voxel, kind] = values[kind]
+    return out.ravel()
+
+
+@njit(inline="always")
+def _least_eigenvalue(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> float:
+    """The trigonometric root of the characteristic cubic, with a polynomial in place of its cosines."""
+    mean, radius, cosine = cubic_of(xx, yy, zz, xy, xz, yz)
+    half_cosine = math.sqrt((1 - cosine) / 2)
+    trisected = 0.0
+    for coefficient in _TRISECTION:
+        trisected = trisected * half_cosine + coefficient
+    return max(mean - 2 * radius * trisected, 0.0)
 
 
 @njit(inline="always")

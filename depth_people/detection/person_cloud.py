@@ -6,6 +6,9 @@ from numba import njit
 from depth_people.geometry.camera import Camera
 from depth_people.geometry.floor import Floor
 
+_FEW = 32
+_REACH_MM = 1000  # in finding a median, what is further than this from the mean counts as this far
+
 
 def person_cloud(
     depth_mm: np.ndarray,
@@ -40,40 +43,84 @@ def _gather(
     """Unproject the labelled pixels of a lattice with a fractional step, and turn them to face the line of sight."""
     left, top, right, bottom = box
     fx, fy, cx, cy = intrinsics
-    forward = level[0, 0] * centre[0] + level[0, 1] * centre[1] + level[0, 2] * centre[2]
-    bearing = np.arctan2(level[1, 0] * centre[0] + level[1, 1] * centre[1] + level[1, 2] * centre[2], forward)
-    cos, sin = np.cos(bearing), np.sin(bearing)
-    rows, columns = int((bottom - top - 1) / step) + 1, int((right - left - 1) / step) + 1
-    points, count = np.empty((rows * columns, 3), np.float32), 0
-    per_column = 1 / fx
+    turn = _person_from_optical(level, centre)
+    rows = int((bottom - top - 1) / step) + 1
+    columns = int((right - left - 1) / step) + 1
+    pixel_columns = np.empty(columns, np.uint32)
+    acrosses = np.empty(columns, np.float32)
+    for column in range(columns):
+        pixel_columns[column] = left + int(column * step)
+        acrosses[column] = (pixel_columns[column] - cx) / fx
+
+    points = np.empty((rows * columns, 3), np.float32)
+    count = np.uint64(0)
+    x_slope, y_slope, z_slope = turn[0, 0], turn[1, 0], turn[2, 0]
+    camera_height = np.float32(level[2, 3])
     for row in range(rows):
         v = top + int(row * step)
-        down, readings, owners = (v - cy) / fy, depth_mm[v], instances[v]
+        down = np.float32((v - cy) / fy)
+        x_ahead = turn[0, 1] * down + turn[0, 2]
+        y_ahead = turn[1, 1] * down + turn[1, 2]
+        z_ahead = turn[2, 1] * down + turn[2, 2]
         for column in range(columns):
-            u = np.uint64(left + int(column * step))
-            if owners[u] == label and readings[u]:
-                z, across = readings[u] * 0.001, (u - cx) * per_column
-                x = (level[0, 0] * across + level[0, 1] * down + level[0, 2]) * z
-                y = (level[1, 0] * across + level[1, 1] * down + level[1, 2]) * z
-                points[count, 0], points[count, 1] = cos * x + sin * y, cos * y - sin * x
-                points[count, 2] = (level[2, 0] * across + level[2, 1] * down + level[2, 2]) * z + level[2, 3]
-                count += 1
-    for axis in range(2 if count else 0):
-        _centre(points[:count, axis])
-    return points[:count]
+            u = pixel_columns[column]
+            if instances[v, u] == label and depth_mm[v, u]:
+                depth = np.float32(depth_mm[v, u]) * np.float32(0.001)
+                points[count, 0] = (x_slope * acrosses[column] + x_ahead) * depth
+                points[count, 1] = (y_slope * acrosses[column] + y_ahead) * depth
+                points[count, 2] = (z_slope * acrosses[column] + z_ahead) * depth + camera_height
+                count += np.uint64(1)
+    cloud = points[: np.int64(count)]
+    if count:
+        _centre(cloud)
+    return cloud
 
 
 @njit(inline="always")
-def _centre(values: np.ndarray) -> None:
-    """Subtract the median, found to the millimetre by counting; what is over 2 m from the mean counts as 2 m."""
-    mean, counts = 0.0, np.zeros(4001, np.int32)
-    for value in values:
-        mean += value
-    mean /= len(values)
-    for value in values:
-        counts[np.uint64(min(max((value - mean) * 1000 + 2000.5, 0.0), 4000.0))] += 1
-    passed = median = 0
-    while passed + counts[median] <= len(values) // 2:
-        passed, median = passed + counts[median], median + 1
-    for i in range(len(values)):
-        values[i] -= mean + (median - 2000) / 1000
+def _person_from_optical(level: np.ndarray, centre: tuple[float, float, float]) -> np.ndarray:
+    """The rotation (3, 3): the level frame's, turned about the vertical until x points at the centre."""
+    forward = level[0, 0] * centre[0] + level[0, 1] * centre[1] + level[0, 2] * centre[2]
+    left = level[1, 0] * centre[0] + level[1, 1] * centre[1] + level[1, 2] * centre[2]
+    bearing = np.arctan2(left, forward)
+    cos, sin = np.cos(bearing), np.sin(bearing)
+    turn = np.empty((3, 3), np.float32)
+    for axis in range(3):
+        turn[0, axis] = cos * level[0, axis] + sin * level[1, axis]
+        turn[1, axis] = cos * level[1, axis] - sin * level[0, axis]
+        turn[2, axis] = level[2, axis]
+    return turn
+
+
+@njit(inline="always")
+def _centre(points: np.ndarray) -> None:
+    """Subtract the medians of x and y, found to the millimetre by counting round the mean of a few points."""
+    few = points[:: len(points) // _FEW + 1]
+    x_zero = np.float32(0)
+    y_zero = np.float32(0)
+    for i in range(len(few)):
+        x_zero += few[i, 0] / np.float32(len(few))
+        y_zero += few[i, 1] / np.float32(len(few))
+    counts = np.zeros((2, 2 * _REACH_MM + 1), np.int32)
+    for i in range(len(points)):
+        counts[0, _millimetre(points[i, 0] - x_zero)] += 1
+        counts[1, _millimetre(points[i, 1] - y_zero)] += 1
+    x_zero += _median_m(counts[0], len(points))
+    y_zero += _median_m(counts[1], len(points))
+    for i in range(len(points)):
+        points[i, 0] -= x_zero
+        points[i, 1] -= y_zero
+
+
+@njit(inline="always")
+def _millimetre(offset_m: np.float32) -> np.uint32:
+    shifted = np.int32(offset_m * np.float32(1000) + np.float32(_REACH_MM + 0.5))
+    return np.uint32(min(max(shifted, 0), 2 * _REACH_MM))
+
+
+@njit(inline="always")
+def _median_m(counts: np.ndarray, total: int) -> np.float32:
+    passed = at = 0
+    while passed + counts[at] <= total // 2:
+        passed += counts[at]
+        at += 1
+    return np.float32((at - _REACH_MM) / 1000)
