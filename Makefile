@@ -87,7 +87,7 @@ masks-model: $(VENV)-ros/development $(ASSETS)
 gender-model: $(VENV)-ros/development $(ASSETS)
 	rm -rf out/portraits
 	$(<D)/bin/python -m depth_people simulate --kind portraits --scenes 2000 --seed 3 --assets $(ASSETS) --out out/portraits
-	$(<D)/bin/python -m depth_people train gender out/portraits --hold-out 0.1 --note "48,000 simulated portraits" \
+	$(<D)/bin/python -m depth_people train gender out/portraits --ignore-masks --hold-out 0.1 --note "48,000 simulated portraits" \
 		-o tessellation_gender/models/default.npz --overwrite
 
 clean:

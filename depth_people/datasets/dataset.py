@@ -42,6 +42,7 @@ class Reading:
     every: int = 5  # of a recording's frames, whose neighbours look alike
     colour: bool = False
     rng: np.random.Generator | None = None  # given when training
+    ignore_masks: bool = False  # the pipeline cuts the person out, as it will in use
 
     def spacing_for(self, top_m: float) -> float:
         """In training it varies, and grows with stature: else a scaled cloud's spacing would give the stature away."""

@@ -23,6 +23,7 @@ from depth_people.sensor.lens import Lens
 from depth_people.sensor.observation import Observation
 from depth_people.sensor.placement import place
 from depth_people.settings import Decoding, Mounting, Selection, Settings
+from rc_detector import HEAD
 
 
 def sources(table: Path, reading: Reading) -> Iterator[Source]:
@@ -74,7 +75,7 @@ def _person(seen: Observation, reading: Reading, sample: Sample) -> Clouds:
     if len(result.people) != 1 or floor is None:
         return
     person = result.people[0]
-    if person.height_m is None or person.box_px[1] == 0:  # the head is cut off
+    if person.height_m is None or not person.head_visible or person.posture != "standing" or person.box_px[1] == 0:
         return
     position, velocity = (floor.level_from_optical[:2, :3] @ vector for vector in (person.position, person.velocity))
     sample = replace(sample, top_m=person.height_m)
@@ -82,6 +83,9 @@ def _person(seen: Observation, reading: Reading, sample: Sample) -> Clouds:
         sample = replace(sample, distance_m=math.hypot(*position))
     if math.isnan(sample.heading_deg):
         sample = sample.moving(position.tolist(), velocity.tolist())
-    depth_mm, camera = seen.upright_depth, seen.view.camera
-    spacing_m = reading.spacing_for(person.height_m)
-    yield sample, person_cloud(depth_mm, result.instances, 1, person.box_px, person.position, camera, floor, spacing_m)
+    view = person.box_px, person.head, seen.view.camera, floor
+    points = person_cloud(seen.upright_depth, result.instances, 1, *view, reading.spacing_for(person.height_m))
+    head = person_cloud(seen.upright_depth, result.mask * result.instances, HEAD, *view, spacing_m=0.0)
+    if len(head):  # as in the pipeline, the crown goes to the stature, which is pooled and measured at the feet
+        points[:, 2] += person.height_m - head[:, 2].max()
+    yield sample, points

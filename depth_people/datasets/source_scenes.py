@@ -32,7 +32,8 @@ def sources(root: Path, reading: Reading) -> Iterator[Source]:
 
 def _cloud(scene: SceneFolder, frame: str, instance: float, reading: Reading, sample: Sample) -> Clouds:
     """The masked person, or where the mask or the floor is not given, the one that the pipeline finds."""
-    depth, mask = scene.depth(frame), scene.labels(frame)
+    depth = scene.depth(frame)
+    mask = None if reading.ignore_masks else scene.labels(frame)
     instances = scene.labels(frame, "instances") if instance else None
     if instance and instances is None:
         missing = scene.path / "instances" / frame

@@ -5,15 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from depth_people.datasets.scene_folder import SceneFolder
-from depth_people.evaluation.labelled_people import place_labels
-from depth_people.evaluation.matching import match_people
 from depth_people.evaluation.playing import PlayedFrame, play
 from depth_people.evaluation.scores import SceneScores
-from depth_people.geometry.camera import Camera
-from depth_people.result import Person
 from depth_people.settings import Settings
 
 
@@ -36,9 +30,3 @@ def measure_detection(
         for folder, scores in data_sets.items()
     }
     return {**total.summary(), "by_data_set": by_data_set}
-
-
-def match(people: list[Person], labels: list[dict[str, Any]], depth_mm: np.ndarray, camera: Camera) -> dict[int, int]:
-    """For each entry of people.json that was found, the index of its person, by their heads alone."""
-    heads = [{"head": label["head"]} for label in labels]
-    return match_people(place_labels(heads, depth_mm, camera), people)

@@ -1,11 +1,13 @@
 """Gender through the whole pipeline, on stills of one person each."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from depth_people.datasets.gender_metrics import balanced_accuracy, balanced_accuracy_by
 from depth_people.datasets.scene_folder import SceneFolder
 from depth_people.datasets.tables import read_table
 from depth_people.errors import InputError
@@ -16,43 +18,60 @@ from depth_people.settings import Settings
 from rc_detector import HEAD
 
 _BINS = 10
+_MISTAKES = ((0.25, 0.0), (-0.25, 0.0), (0.0, 5.0), (0.0, -5.0))  # of a floor: metres too low, and degrees of tilt
 _UPRIGHT = 0.95  # of the subject's median height
 
 
 def measure_portraits(scenes: Iterable[SceneFolder], settings: Settings) -> dict[str, Any]:
-    """Balanced accuracies of `p_male` > 0.5. A person who is missed, or not judged, counts as wrong."""
-    rows, found = [], []
+    """Balanced accuracies of `p_male` > 0.5. A person who is missed, or not judged, counts as wrong.
+
+    Under `wrong_floor` are the labels when each frame's floor is given with one of four mistakes in turn.
+    """
+    rows, found, misled = [], [], []
     for scene in scenes:
-        pipeline = Pipeline(scene.camera, replace(settings, stills=True), scene.floor)
+        pipeline = Pipeline(scene.camera, replace(settings, stills=True))
         for row in read_table(scene.path / "subjects.csv", ("frame", "gender")):
             if row.text("gender").lower() not in Result.classes:
                 raise InputError(f"{row.where}: the gender '{row.text('gender')}' is neither female nor male")
+            segmented = pipeline.segment(scene.depth(row.text("frame")))
+            wrong_floor = scene.floor and _mistaken(scene.floor, *_MISTAKES[len(rows) % len(_MISTAKES)])
             rows.append(row)
-            found.append(_p_male(pipeline.process(scene.depth(row.text("frame")))))
-    p_male, male = np.array(found), np.array([row.text("gender").lower() == "male" for row in rows])
-    right, judged = np.where(male, p_male > 0.5, p_male < 0.5), ~np.isnan(p_male)
-
-    def balanced(among: np.ndarray) -> float:
-        return float(np.mean([right[among & (male == label)].mean() for label in np.unique(male[among])]))
-
-    def by(keys: Iterable[Any]) -> dict[str, float]:
-        named = np.array([f"{key:g}" if isinstance(key, float) else key for key in keys])
-        return {str(key): balanced(named == key) for key in np.unique(named) if key not in ("", "nan")}
-
+            found.append(_p_male(pipeline.process(segmented, floor=scene.floor)))
+            misled.append(_p_male(pipeline.process(segmented, floor=wrong_floor)))
+    p_male = np.array(found)
+    male = np.array([row.text("gender").lower() == "male" for row in rows])
+    right = _is_right(p_male, male)
+    judged = ~np.isnan(p_male)
+    groups = np.array([row.cells.get("group", "") for row in rows])
     distances, yaws = (np.array([row.number(column) for row in rows]) for column in ("distance_m", "yaw_deg"))
-    labelled = np.fmax(p_male, 1 - p_male) >= settings.gender_confidence
     return {
         "frames": len(rows),
         "judged": float(judged.mean()),
-        "balanced_accuracy": balanced(np.ones_like(male)),
-        "labelled": float(labelled.mean()),
-        "labels_right": float(right[labelled].sum() / max(labelled.sum(), 1)),
+        "balanced_accuracy": balanced_accuracy(right, male),
+        **_labels(p_male, male, settings.gender_confidence),
+        "wrong_floor": _labels(np.array(misled), male, settings.gender_confidence),
         "recall": {Result.classes[int(label)]: float(right[male == label].mean()) for label in np.unique(male)},
-        "by_group": by(row.cells.get("group", "") for row in rows),
-        "by_distance_m": by(np.floor(distances * 2) / 2 + 0.25),
-        "by_heading_deg": by(np.round(np.abs((yaws + 180) % 360 - 180) / 45) * 45),
+        "by_group": balanced_accuracy_by(groups, right, male),
+        "by_distance_m": balanced_accuracy_by(np.floor(distances * 2) / 2 + 0.25, right, male),
+        "by_heading_deg": balanced_accuracy_by(np.round(np.abs((yaws + 180) % 360 - 180) / 45) * 45, right, male),
         **_calibration(p_male[judged], male[judged]),
     }
+
+
+def _mistaken(floor: Floor, lower_m: float, tilt_deg: float) -> Floor:
+    a, b, c, d = floor.plane
+    cos, sin = math.cos(math.radians(tilt_deg)), math.sin(math.radians(tilt_deg))
+    return Floor((a, cos * b - sin * c, sin * b + cos * c, max(d + lower_m, 0.0)))
+
+
+def _is_right(p_male: np.ndarray, male: np.ndarray) -> np.ndarray:
+    return np.where(male, p_male > 0.5, p_male < 0.5)
+
+
+def _labels(p_male: np.ndarray, male: np.ndarray, confidence: float) -> dict[str, float]:
+    labelled = np.fmax(p_male, 1 - p_male) >= confidence
+    right = _is_right(p_male, male)[labelled]
+    return {"labelled": float(labelled.mean()), "labels_right": float(right.sum() / max(len(right), 1))}
 
 
 def _p_male(result: Result) -> float:

@@ -125,8 +125,9 @@ def _gender(found: dict[str, Any]) -> Iterator[Measure]:
     gap = max(recalls.values()) - min(recalls.values())
     yield Measure(data, "gender: gap between recalls", gap, at_most=0.03, note=note)
     yield Measure(data, "gender: calibration error", found["calibration_error"], at_most=0.03)
-    yield Measure(data, "gender: wrong labels among those given", 1 - found["labels_right"], at_most=0.04)
-    yield Measure(data, "gender: share labelled", found["labelled"], at_least=0.85)
+    for name, labels in (("gender", found), ("gender with a wrong floor", found["wrong_floor"])):
+        yield Measure(data, f"{name}: wrong labels among those given", 1 - labels["labels_right"], at_most=0.04)
+        yield Measure(data, f"{name}: share labelled", labels["labelled"], at_least=0.85)
 
 
 def _tracks(found: dict[str, Any]) -> Iterator[Measure]:

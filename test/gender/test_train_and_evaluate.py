@@ -16,7 +16,8 @@ def test_training_learns_and_repeats(recipe, scene, command, tmp_path):
         command("train", "gender", scene, "-o", tmp_path / name, "--recipe", recipe, "--trees", 20, "--jobs", jobs)
     first, second = (Classifier.load(tmp_path / name).model for name in "ab")
     np.testing.assert_array_equal(first.leaves, second.leaves)
-    assert first.provenance["trained_on"] == {"clouds": 18, "subjects": 6}
+    assert first.provenance["trained_on"] == {"clouds": 24, "subjects": 8}
+    assert first.provenance["held_out"]["subjects"] == 2 and "--trees 20" in first.provenance["command"]
     assert first.provenance["held_out"]["accuracy"] > 0.8
     assert str(tmp_path) not in json.dumps(first.provenance)
 

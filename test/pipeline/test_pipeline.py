@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from depth_people import Camera, Floor, Pipeline, Settings
 from depth_people.datasets.scene_folder import SceneFolder
-from depth_people.evaluation.detection import match
+from depth_people.evaluation.labelled_people import place_labels
+from depth_people.evaluation.matching import match_people
 from depth_people.geometry.rigid import BODY_FROM_OPTICAL
 from depth_people.models import Models
 from depth_people.sensor.feed import SensorPipeline
@@ -28,7 +29,8 @@ def test_five_real_people_with_no_floor_given(shared):
     scene = SceneFolder(shared / "real" / "pcl_five_people")
     depth = scene.depth(scene.frames[0])
     result = Pipeline(scene.camera).process(depth)
-    assert len(result.people) == len(match(result.people, scene.people()[scene.frames[0]], depth, scene.camera)) == 5
+    labels = place_labels(scene.people()[scene.frames[0]], depth, scene.camera)
+    assert len(result.people) == len(match_people(labels, result.people)) == 5
     assert result.floor.plane == pytest.approx(scene.floor.plane, abs=0.03)
     for label, person in enumerate(result.people, 1):
         assert set(result.mask[result.instances == label]) == {1, 2}
@@ -172,3 +174,27 @@ def test_a_segmented_frame_is_not_altered():
     before = deepcopy(segmented)
     pipeline.process(segmented)
     np.testing.assert_equal(tuple(segmented), tuple(before))
+
+
+def test_a_real_man_with_next_to_no_floor_is_labelled(shared):
+    scene = SceneFolder(shared / "real" / "nicr_turning_male")
+    pipeline = Pipeline(scene.camera, Settings(stills=True))
+    labels = [person.gender for frame in scene.frames for person in pipeline.process(scene.depth(frame)).people]
+    assert labels.count("male") >= 30 and "female" not in labels
+
+
+def test_without_a_floor_gender_rests_on_shape_alone():
+    depth, camera, whole = walk.still()
+    v, u = np.indices(depth.shape)
+    above_the_knees = camera.unproject(u, v, depth / 1000) @ whole.floor.up + whole.floor.height_m > 0.6
+    result = Pipeline(camera).process(depth * (above_the_knees & (whole.instances > 0)))
+    assert result.floor is None and {person.height_m for person in result.people} == {None}
+    assert any(person.p_male is not None for person in result.people)
+
+
+def test_a_wrong_floor_that_nothing_shows_does_not_change_a_stature(shared):
+    scene = SceneFolder(shared / "avatars")
+    pipeline, depth = Pipeline(scene.camera, Settings(stills=True)), scene.depth(scene.frames[0])
+    floors = scene.floor, Floor.below(1.25, 10), Floor.below(1.75, 10), Floor.below(1.5, 15), Floor.below(1.5, 5)
+    right, *misled = (pipeline.process(depth, floor=floor).people[0] for floor in floors)
+    assert [person.height_m for person in misled] == pytest.approx([right.height_m] * 4, abs=0.04)
