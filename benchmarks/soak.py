@@ -1,4 +1,4 @@
-"""`python -m benchmarks.soak [FRAMES]`: people_node through a long run with faults, its lost frames and its memory."""
+"""`python -m benchmarks.soak [FRAMES [RESTARTS]]`: people_node through a long run with faults, its lost frames and its memory."""
 
 import copy
 import multiprocessing
@@ -20,6 +20,7 @@ RESTARTS = 20
 BEST_EFFORT_EVERY = 4  # of the driver's lives
 MALFORMED_EVERY = 100
 MOST_GROWTH_MB = 10
+PATIENCE_S = 5  # for an answer: longer than a busy machine stalls
 FAULTS = [("step", 3), ("width", 2**31), ("encoding", "mono8"), ("height", 0), ("encoding", "32FC1")]
 SUBSCRIBED = [("people/mask", IMAGE), ("people/poses", "geometry_msgs/msg/PoseArray"), TRACKED]
 
@@ -46,28 +47,28 @@ def drive(namespace, count, reliable):
             setattr(bad, *FAULTS[index // MALFORMED_EVERY % len(FAULTS)])
             feeder.spin(time.perf_counter() + 0.02, feeder.send(bad))
         else:
-            unanswered += not feeder.spin(time.perf_counter() + 1, feeder.send())
+            unanswered += not feeder.spin(time.perf_counter() + PATIENCE_S, feeder.send())
     return unanswered
 
 
-def main(frames=100_000):
+def main(frames=100_000, restarts=RESTARTS):
     """Frames of 320x240 go as fast as they are answered. The driver restarts with its stamps back at zero."""
     isolate()
     namespace = f"/soak_{os.getpid()}"
     memory = []
     unanswered = 0
     with child_node("people_node", namespace, CONFIG, log=subprocess.DEVNULL, hri=True) as node:
-        for life in range(RESTARTS):
+        for life in range(restarts):
             reliable = life % BEST_EFFORT_EVERY != 1
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as driver:
-                unanswered += driver.submit(drive, namespace, frames // RESTARTS, reliable).result()
+                unanswered += driver.submit(drive, namespace, frames // restarts, reliable).result()
             memory.append(memory_mb(node, "RssAnon"))  # without libraries, whose pages come and go
-            sent = (life + 1) * (frames // RESTARTS)
+            sent = (life + 1) * (frames // restarts)
             print(f"{sent} frames: {memory[-1]:.1f} MB, {unanswered} unanswered", file=sys.stderr)
     growth = max(memory[1:]) - memory[1]
     print("| frames | malformed | driver starts | good frames unanswered | heap after warm-up | growth | exit status |")
     print("|---|---|---|---|---|---|---|")
-    print(f"| {frames} | 1% | {RESTARTS} | {unanswered} | {memory[1]:.0f} MB | {growth:.1f} MB | {node.returncode} |")
+    print(f"| {frames} | 1% | {restarts} | {unanswered} | {memory[1]:.0f} MB | {growth:.1f} MB | {node.returncode} |")
     return int(node.returncode != 0 or unanswered > 0 or growth > MOST_GROWTH_MB)
 
 
