@@ -1,4 +1,4 @@
-"""`python -m benchmarks.soak [FRAMES [RESTARTS]]`: people_node through a long run with faults, its lost frames and its memory."""
+"""`python -m benchmarks.soak [FRAMES [RESTARTS]]`: lost frames and memory of people_node in a long run with faults."""
 
 import copy
 import multiprocessing

@@ -69,6 +69,15 @@ def test_rviz_shows_published_topics_on_the_nodes_own_floor():
     )
 
 
+def test_the_costmap_example_marks_a_published_cloud_in_a_layer_that_is_cleared():
+    costmap = yaml.safe_load((ROOT / "examples/nav2_costmap.yaml").read_text())["local_costmap"]["local_costmap"]
+    layer = costmap["ros__parameters"]["obstacle_layer"]
+    scan, people = (layer[source] for source in layer["observation_sources"].split())
+    assert outputs("", "")[people["topic"].lstrip("/")].kind.endswith(people["data_type"])
+    assert people["marking"] and people["max_obstacle_height"] > 1.9
+    assert scan["clearing"] and scan["raytrace_max_range"] > people["obstacle_max_range"]
+
+
 def test_a_users_own_dds_profile_is_kept(monkeypatch):
     monkeypatch.setenv("ROS_DISTRO", "kilted")
     for name in ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"):

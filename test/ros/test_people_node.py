@@ -188,3 +188,29 @@ def test_it_does_not_choose_between_two_cameras(probe):
     summary = probe.status("nobody publishes", again=send)["summary"]
     assert "front/depth/raw" in summary and "rear/depth/raw" in summary
     assert probe.status(again=send)["frames received"] == "0"
+
+
+def test_a_wrong_floor_is_logged_once_and_stays_in_the_diagnostics(probe):
+    depth, camera, result = walk.still()
+    too_low = forms.rigid(translation=(0, 0, -0.3)) @ result.floor.level_from_optical
+    probe.publish("tf_static", forms.transform("base_footprint", "camera", too_low), LATCHED)
+    probe.start()
+
+    def send():
+        probe.send(forms.image(depth), camera)
+
+    probe.until(lambda: probe.status(again=send)["level"] == 1)
+    first, second = probe.status(again=send), probe.status(again=send)
+    assert (second["level"], second["floor"], second["summary"]) == (1, "estimated", first["summary"])
+    assert probe.log.count(first["summary"]) == 1
+
+
+def test_a_doubtful_unit_is_logged_once_and_stays_in_the_diagnostics(probe):
+    depth, camera, _ = walk.still()
+    probe.start()
+
+    def send():
+        probe.send(forms.image((depth.astype(int) * 5).clip(0, 65535).astype(np.uint16)), camera)
+
+    assert [probe.status("depth_unit_m", again=send)["level"] for _ in range(2)] == [1, 1]
+    assert probe.log.count("depth_unit_m") == 1
