@@ -15,6 +15,7 @@ _XYZ = np.dtype([("x", "<f4"), ("y", "<f4"), ("z", "<f4")])
 _LABELLED = np.dtype({"names": ["x", "y", "z", "id", "part"], "formats": ["<f4"] * 3 + ["<u4", "u1"], "itemsize": 20})
 _OBSTACLE_CELL_M = np.array([0.05, 0.05, 0.3])  # along the floor, the usual cell of a costmap
 _OBSTACLE_STEP_RAD = 0.008  # between the pixels that are sampled: under a cell at 6 m
+_BEYOND_BOX_M = 0.2
 _CELL_KEY = np.array([2**40, 2**20, 1])  # makes one integer of a cell's three
 _RIM_RAD = 0.012  # a mask misses some of a person's outline, which would leave a ghost in a map
 
@@ -33,7 +34,8 @@ def cloud(seen: Observation) -> Message:
 def obstacles(seen: Observation) -> Message:
     """sensor_msgs/PointCloud2 with one point of the people for each small cell that they fill."""
     step = max(1, int(seen.view.camera.fx * _OBSTACLE_STEP_RAD))
-    _, _, xyz = _people_points(seen, step)
+    rows, columns, xyz = _people_points(seen, step)
+    xyz = xyz[_near_their_owners(seen, xyz, owners=seen.upright.instances[rows, columns] - 1)]
     level = xyz @ seen.frame_from_level[:3, :3]
     cells = np.floor(level / _OBSTACLE_CELL_M).astype(np.int64)
     _, first_of_cell = np.unique(cells @ _CELL_KEY, return_index=True)
@@ -78,6 +80,14 @@ def _people_points(seen: Observation, step: int) -> tuple[np.ndarray, np.ndarray
     rows *= step
     columns *= step
     return rows, columns, rotate_vectors(seen.frame_from_upright, seen.view.camera.unproject(columns, rows, metres))
+
+
+def _near_their_owners(seen: Observation, xyz: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """Which points are not on the background. A mask's edge may stray onto it, and a costmap believes every point."""
+    people = seen.upright.people
+    centres = rotate_vectors(seen.frame_from_upright, np.reshape([person.position for person in people], (-1, 3)))
+    reaches = np.array([math.hypot(*person.size) / 2 + _BEYOND_BOX_M for person in people])
+    return np.linalg.norm(xyz - centres[owners], axis=1) <= reaches[owners]
 
 
 def _records(xyz: np.ndarray, layout: np.dtype) -> np.ndarray:
