@@ -65,7 +65,8 @@ class Humans:
                 outlet.close()
         for number in numbers:
             if number not in self._names:
-                body = self._names[number] = body_id(self._node.get_namespace(), number)
+                body = body_id(self._node.get_namespace(), number, taken=self._names.values())
+                self._names[number] = body
                 self._outlets[number] = {
                     name: Outlet(self._node, f"humans/bodies/{body}/{name}", topic.kind)
                     for name, topic in BODY_TOPICS.items()

@@ -1,5 +1,6 @@
 """A publisher of messages that are given as nested dicts."""
 
+from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
@@ -15,7 +16,8 @@ class Outlet:
 
     def __init__(self, node: Node, topic: str, kind: str, qos: QoSProfile | int = _QUEUED) -> None:
         self._node = node
-        self._publisher = node.create_publisher(message_class(kind), topic, qos)
+        group = ReentrantCallbackGroup()  # the node's own would keep a trace of every publisher that has been
+        self._publisher = node.create_publisher(message_class(kind), topic, qos, callback_group=group)
         self._message = message_class(kind)()
         self.topic = self._publisher.topic_name  # resolved
 

@@ -38,7 +38,6 @@ class Subscription:
         self._node = node
         self._depth = depth
         self._unreadable = unreadable
-        self._group = _NeverRun()
         self._terms = _Terms(reliable=True, latched=False)
         self._overlap: deque[int] = deque(maxlen=2 * depth)  # when the messages taken during a change were sent
         self.readers: dict[_Terms, Any] = {}  # oldest first; more than one only while the newest has yet to deliver
@@ -108,7 +107,7 @@ class Subscription:
         )
         try:
             return self._node.create_subscription(
-                message_class(kind), topic, lambda message: None, qos, callback_group=self._group
+                message_class(kind), topic, lambda message: None, qos, callback_group=_NeverRun()
             )
         except rclpy_implementation.RCLError as error:
             raise InputError(f"{topic} can't be read as {kind}: this node has it with another type") from error

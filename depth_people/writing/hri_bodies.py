@@ -1,7 +1,8 @@
 """People as the bodies of REP-155 (ROS4HRI). Everything is in the input's frame, as the REP has it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from itertools import count
 from typing import NamedTuple
 
 from depth_people.geometry.rigid import rotate_vectors
@@ -13,6 +14,7 @@ from depth_people.writing.places import places
 
 TRACKED = "humans/bodies/tracked", "hri_msgs/msg/IdsList"
 BODY_FRAME = re.compile(r"body_(\w+_)?person\d+")  # the frames that any people_node publishes for its bodies
+_BODY_NUMBERS = 1000  # then they start again: the middleware never frees all that it holds for a topic's name
 _POSTURES = {"standing": 1, "seated": 2, "lying": 4}  # hri_msgs/BodyPosture's STANDING, SITTING and LAYING
 
 
@@ -24,9 +26,11 @@ class BodyTopic(NamedTuple):
     needs_sight: bool
 
 
-def body_id(namespace: str, track_id: int) -> str:
-    """Unique among the cameras of a robot. No part of a topic's name may start with a digit."""
-    return "_".join([*filter(None, namespace.split("/")), f"person{track_id}"])
+def body_id(namespace: str, track_id: int, taken: Collection[str] = ()) -> str:
+    """Unique among the present bodies of a robot's cameras. No part of a topic's name may start with a digit."""
+    prefix = "_".join([*filter(None, namespace.split("/")), "person"])
+    names = (f"{prefix}{number % _BODY_NUMBERS}" for number in count(track_id))
+    return next(name for name in names if name not in taken)
 
 
 def body_frames(seen: Observation, names: dict[int, str]) -> Message:

@@ -128,6 +128,14 @@ def test_the_obstacles_are_few_of_the_peoples_points_and_cover_them():
     assert np.percentile(cKDTree(thin_plan).query(dense_plan)[0], 99) < 0.05
 
 
+def test_a_mask_that_strays_onto_the_background_makes_no_obstacle():
+    seen = real_observation()
+    instances, depth = seen.upright.instances.copy(), seen.upright_depth.copy()
+    instances[:8, :8], depth[:8, :8] = 1, 9000
+    strayed = replace(seen, upright_depth=depth, upright=replace(seen.upright, instances=instances))
+    assert made("people/obstacles", strayed)["width"] == made("people/obstacles", seen)["width"]
+
+
 def test_the_scene_is_the_depth_without_the_people_in_an_optical_frame():
     seen = real_observation(body_axes=True)
     image, info = made("scene/depth", seen), made("scene/camera_info", seen)
@@ -171,6 +179,10 @@ def test_a_body_is_in_the_inputs_frame_with_x_forward_and_z_up():
     velocity = BODY_TOPICS["velocity"].make(seen, walking)["twist"]["linear"]
     np.testing.assert_allclose(xyz(velocity), -seen.frame_from_level[:3, 1], atol=1e-9)
     assert BODY_TOPICS["posture"].make(seen, seated)["posture"] == 2
+
+
+def test_body_ids_come_round_again_but_never_to_one_in_use():
+    assert (body_id("/", 1007), body_id("/", 1007, taken=["person7"])) == ("person7", "person8")
 
 
 def test_a_bag_of_results_has_every_topic(tmp_path):
