@@ -23,19 +23,21 @@ def describe(message: Detection3DArray) -> str:
     return "; ".join(people) or "nobody"
 
 
+def show(message: Detection3DArray, heard: list[Detection3DArray]) -> None:
+    """Keep a message, and print one now and then."""
+    if len(heard) % _EVERY == 0:
+        print(f"{DEMO_CAPTION}, frame {len(heard)}: {describe(message)}", flush=True)
+    heard.append(message)
+
+
 def main(config: Path) -> int:
     """Exit status 0 if the recording played to its end and people were found."""
     namespace = f"/demo_{os.getpid()}"
     heard: list[Detection3DArray] = []
 
-    def show(message: Detection3DArray) -> None:
-        if len(heard) % _EVERY == 0:
-            print(f"{DEMO_CAPTION}, frame {len(heard)}: {describe(message)}", flush=True)
-        heard.append(message)
-
     rclpy.init()
     listener = rclpy.create_node("listener", namespace=namespace)
-    listener.create_subscription(Detection3DArray, "people/detections", show, 10)
+    listener.create_subscription(Detection3DArray, "people/detections", lambda message: show(message, heard), 10)
     with child_node("people_node", namespace, config) as people, child_node("play_node", namespace, config) as play:
         nodes = people, play
         while all(node.poll() is None for node in nodes):

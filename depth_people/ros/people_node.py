@@ -33,8 +33,7 @@ class PeopleNode(DepthNode):
         self._last: Observation | None = None
         self._humans: Humans | None = None
         self._arrange_outputs(self.settings[Display], self.settings[Mounting])
-        self._tf_topic = self.inputs.tf.live_topic
-        self._tf = Outlet(self, self._tf_topic, TF, _TF_QUEUED)
+        self._tf_outlets = {"/tf": Outlet(self, "/tf", TF, _TF_QUEUED)}
         self._outlets: dict[str, Outlet] = {}
         for topic, output in self._outputs.items():
             try:
@@ -61,10 +60,9 @@ class PeopleNode(DepthNode):
 
     def follow(self) -> None:
         super().follow()
-        if self.inputs.tf.live_topic != self._tf_topic:
-            self._tf_topic = self.inputs.tf.live_topic
-            self._tf.close()
-            self._tf = Outlet(self, self._tf_topic, TF, _TF_QUEUED)
+        robots_tf = self.inputs.tf.live_topic
+        if robots_tf not in self._tf_outlets:
+            self._tf_outlets[robots_tf] = Outlet(self, robots_tf, TF, _TF_QUEUED)
         if not self.health.lately("processed"):
             self._last = None
         if self._humans and self._last is None:
@@ -74,9 +72,9 @@ class PeopleNode(DepthNode):
         """On a robot TF always has listeners. If there are no others, the floor frame is renewed now and then."""
         if any(outlet.subscribers() for outlet in self._outlets.values()):
             return Demand.ALL
-        if self._humans and (self._humans.wanted() or self._tf_is_heard()):
+        if self._humans and (self._humans.wanted() or self._heard_tf_outlets()):
             return Demand.ALL
-        if self.settings[Display].floor_frame and self._tf_is_heard():
+        if self.settings[Display].floor_frame and self._heard_tf_outlets():
             return Demand.OCCASIONAL
         return Demand.NONE
 
@@ -84,16 +82,16 @@ class PeopleNode(DepthNode):
         self._last = seen = self._sensor.process(frame, self.settings[Mounting].rotation_deg)
         if header_stamp_ns != frame.stamp_ns:
             seen = replace(seen, frame=replace(seen.frame, stamp_ns=header_stamp_ns))
-        tf_is_heard = self._tf_is_heard()
-        if tf_is_heard:
-            self._publish_frames(self._own_frames(seen))
+        tf_outlets = self._heard_tf_outlets()
+        if tf_outlets:
+            _publish_frames(self._own_frames(seen), tf_outlets)
         for topic, outlet in self._outlets.items():
             if outlet.subscribers():
                 outlet.publish(self._outputs[topic].make(seen))
         if self._humans:
             self._humans.publish(seen)
-            if tf_is_heard:
-                self._publish_frames(self._humans.frames(seen))
+            if tf_outlets:
+                _publish_frames(self._humans.frames(seen), tf_outlets)
 
     def findings(self) -> Findings:
         found = self._findings_of(self._last) if self._last else Findings([], [], {})
@@ -135,9 +133,13 @@ class PeopleNode(DepthNode):
         self._outputs = outputs(display.caption, floor_frame, mounting.fixed_frame)
         self._own_frames = self._outputs.pop("/tf").make
 
-    def _tf_is_heard(self) -> bool:
-        return self._tf.subscribers() > self.inputs.tf.own_readers(self._tf.topic)
+    def _heard_tf_outlets(self) -> list[Outlet]:
+        """Our frames are named after the namespace, so they can go on the shared /tf as well as on a robot's own."""
+        own_readers = self.inputs.tf.own_readers
+        return [outlet for outlet in self._tf_outlets.values() if outlet.subscribers() > own_readers(outlet.topic)]
 
-    def _publish_frames(self, message: Message) -> None:
-        if message["transforms"]:
-            self._tf.publish(message)
+
+def _publish_frames(message: Message, outlets: list[Outlet]) -> None:
+    if message["transforms"]:
+        for outlet in outlets:
+            outlet.publish(message)

@@ -155,10 +155,10 @@ def test_a_namespaced_robots_own_tf_is_read_and_written(probe):
     def send():
         probe.send(forms.image(depth), camera)
 
-    probe.until(lambda: own, again=send)
+    probe.until(lambda: own and shared, again=send)
     status = probe.status("processing", again=send)
     assert (status["TF topic"], status["floor"]) == (f"{probe.namespace}/tf", "tf")
-    assert not shared
+    assert own[0].transforms[0].child_frame_id == f"{probe.namespace[1:]}/people_floor"
 
 
 def test_it_takes_the_only_depth_stream_in_its_namespace_until_the_default_one_appears(probe):
