@@ -7,7 +7,7 @@ from depth_people.result import Person
 from depth_people.sensor.observation import Observation
 from depth_people.writing import messages
 from depth_people.writing.messages import NO_TURN, Message
-from depth_people.writing.places import Place, fixed_from_level, places
+from depth_people.writing.places import Whereabouts, fixed_from_level, places
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class GroundTopics:
         people = [_track(place, hidden=index >= len(visible)) for index, place in enumerate(found)]
         return {"header": head, "people": people}
 
-    def _placed(self, seen: Observation, people: list[Person]) -> tuple[Message, list[Place], Message]:
+    def _placed(self, seen: Observation, people: list[Person]) -> tuple[Message, list[Whereabouts], Message]:
         """The header, the people's places in its frame, and the orientation there from which their yaw counts."""
         frame = seen.frame
         if frame.pose is not None:
@@ -69,7 +69,7 @@ def _confirmed(seen: Observation) -> list[Person]:
     return [person for person in seen.upright.people if person.confirmed]
 
 
-def _track(place: Place, hidden: bool) -> Message:
+def _track(place: Whereabouts, hidden: bool) -> Message:
     person = place.person
     tags = {"gender": person.gender, "posture": person.posture, "hidden": str(hidden).lower()}
     return {

@@ -12,7 +12,7 @@ from depth_people.sensor.observation import Observation
 from depth_people.writing import messages
 from depth_people.writing.drawing import colour_of, label_of
 from depth_people.writing.messages import Message
-from depth_people.writing.places import Place, fixed_from_level, places
+from depth_people.writing.places import Whereabouts, fixed_from_level, places
 
 Colour = tuple[float, float, float, float]  # red, green, blue, opacity
 
@@ -69,7 +69,7 @@ class Markers:
             sketch.text("caption", 0, _WHITE, _CAPTION_AT, self.caption)
         return {"markers": sketch.markers}
 
-    def _draw_trails(self, sketch: "_Sketch", seen: Observation, tracked: list[Place]) -> None:
+    def _draw_trails(self, sketch: "_Sketch", seen: Observation, tracked: list[Whereabouts]) -> None:
         follows_on = 0 <= seen.upright.stamp - self._stamp < _TRAIL_GAP_S
         earlier = self._trails if follows_on else {}
         self._trails = {}
@@ -128,7 +128,7 @@ class _Sketch:
         self.markers.append(marker | fields)
 
 
-def _draw_person(sketch: _Sketch, place: Place, label: list[str]) -> None:
+def _draw_person(sketch: _Sketch, place: Whereabouts, label: list[str]) -> None:
     """Facing is an arrow from the middle of the box. Velocity is one on the floor, to where they are in a second."""
     number = place.person.id
     colour = *colour_of(number), 1.0
@@ -142,17 +142,17 @@ def _draw_person(sketch: _Sketch, place: Place, label: list[str]) -> None:
         sketch.arrow("velocity", number, colour, place.foot, level_velocity)
 
 
-def _draw_hidden(sketch: _Sketch, place: Place) -> None:
+def _draw_hidden(sketch: _Sketch, place: Whereabouts) -> None:
     number = place.person.id
     colour = *colour_of(number), _HIDDEN_OPACITY
     sketch.lines("hidden", number, colour, _box(place), width_m=0.01)
     sketch.text("labels", number, colour, _above(place), f"#{number}\nhidden")
 
 
-def _box(place: Place) -> np.ndarray:
+def _box(place: Whereabouts) -> np.ndarray:
     return _BOX_EDGES * place.person.size + place.centre
 
 
-def _above(place: Place) -> tuple[float, float, float]:
+def _above(place: Whereabouts) -> tuple[float, float, float]:
     x, y, z = place.centre
     return x, y, z + place.person.size[2] / 2 + _LABEL_ABOVE_M

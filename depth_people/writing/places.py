@@ -14,7 +14,7 @@ _WALKING_M_S = 0.3  # slower than this, the direction of a velocity is noise
 _NOWHERE = 0.0, 0.0, 0.0
 
 
-class Place(NamedTuple):
+class Whereabouts(NamedTuple):
     """A person in a frame with z up."""
 
     person: Person
@@ -24,7 +24,7 @@ class Place(NamedTuple):
     yaw: float  # the way they face; if that can't be told, the way they walk, else towards the camera
 
 
-def places(seen: Observation, people: Sequence[Person], target_from_level: np.ndarray = IDENTITY) -> list[Place]:
+def places(seen: Observation, people: Sequence[Person], target_from_level: np.ndarray = IDENTITY) -> list[Whereabouts]:
     """These people of `seen.upright` in the level frame, or in another with z up."""
     if not people:
         return []
@@ -49,7 +49,9 @@ def places(seen: Observation, people: Sequence[Person], target_from_level: np.nd
             yaw = math.atan2(velocity[1], velocity[0])
         else:
             yaw = math.atan2(-offset[1], -offset[0])
-        found.append(Place(person, centre=(x, y, z), foot=(x, y, z - above_foot), velocity=tuple(velocity), yaw=yaw))
+        found.append(
+            Whereabouts(person, centre=(x, y, z), foot=(x, y, z - above_foot), velocity=tuple(velocity), yaw=yaw)
+        )
     return found
 
 

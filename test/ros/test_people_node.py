@@ -205,12 +205,13 @@ def test_a_wrong_floor_is_logged_once_and_stays_in_the_diagnostics(probe):
     assert probe.log.count(first["summary"]) == 1
 
 
-def test_a_doubtful_unit_is_logged_once_and_stays_in_the_diagnostics(probe):
+def test_a_unit_that_the_data_settles_is_logged_once_and_stays_in_the_diagnostics(probe):
     depth, camera, _ = walk.still()
     probe.start()
 
     def send():
         probe.send(forms.image((depth.astype(int) * 5).clip(0, 65535).astype(np.uint16)), camera)
 
-    assert [probe.status("depth_unit_m", again=send)["level"] for _ in range(2)] == [1, 1]
-    assert probe.log.count("depth_unit_m") == 1
+    note = probe.until(lambda: probe.status(again=send).get("notes"))
+    assert "depth_unit_m" in note and probe.status(again=send)["notes"] == note
+    assert probe.log.count(note) == 1
