@@ -42,12 +42,8 @@ def _fill_items(message: Any, name: str, values: list[Message]) -> None:
     items = getattr(message, name)
     del items[len(values) :]
     if len(items) < len(values):
-        item_class = _item_class(type(message), name)
+        sequence = message.get_fields_and_field_types()[name]
+        item_class = message_class(sequence.removeprefix("sequence<").removesuffix(">"))
         items.extend([item_class() for _ in range(len(values) - len(items))])
     for item, item_values in zip(items, values, strict=True):
         fill(item, item_values)
-
-
-@cache
-def _item_class(owner: Any, name: str) -> Any:
-    return message_class(owner.get_fields_and_field_types()[name].removeprefix("sequence<").removesuffix(">"))

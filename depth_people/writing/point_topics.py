@@ -33,7 +33,7 @@ def cloud(seen: Observation) -> Message:
 
 def obstacles(seen: Observation) -> Message:
     """sensor_msgs/PointCloud2 with one point of the people for each small cell that they fill."""
-    step = max(1, int(seen.view.camera.fx * _OBSTACLE_STEP_RAD))
+    step = min(max(1, int(seen.view.camera.fx * _OBSTACLE_STEP_RAD)), max(seen.upright_depth.shape))
     rows, columns, xyz = _people_points(seen, step)
     xyz = xyz[_near_their_owners(seen, xyz, owners=seen.upright.instances[rows, columns] - 1)]
     level = xyz @ seen.frame_from_level[:3, :3]

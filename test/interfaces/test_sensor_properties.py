@@ -15,7 +15,7 @@ from depth_people.sensor.feed import SensorPipeline
 from depth_people.sensor.frame import Frame
 from depth_people.sensor.lens import Lens
 from depth_people.settings import Settings
-from depth_people.writing.results import record
+from depth_people.writing.frame_lines import encode_line
 from depth_people.writing.topics import outputs
 
 floors = st.none() | st.builds(Floor.below, st.floats(0.06, 1e6), st.floats(-90, 90), st.floats(-180, 180))
@@ -48,6 +48,7 @@ def test_any_frame_gives_consistent_outputs(drawn, rotation_deg, stamps):
         assert result.mask.shape == result.instances.shape == depth.shape
         assert result.mask.max() <= 2 and result.instances.max() <= len(result.people)
         assert len({person.id for person in result.people}) == len(result.people)
-        json.dumps(record(seen), allow_nan=False)
+        assert len(json.loads(encode_line(seen, None))["people"]) == len(result.people)
+        assert np.isfinite([(person.position, person.velocity, person.head) for person in result.people]).all()
         messages = {topic: make(seen) for topic, (_, make) in made.items()}
         assert len(messages["people/detections"]["detections"]) == len(result.people)
