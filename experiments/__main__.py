@@ -42,7 +42,7 @@ def recorded_masks(args: argparse.Namespace) -> None:
 
 
 def simulated_masks(args: argparse.Namespace) -> None:
-    validation = CrossValidation(seed=args.seed, jobs=args.jobs, learner=BinnedLearner)
+    validation = CrossValidation(seed=args.seed, jobs=args.jobs, tested_folds=args.tested_folds, learner=BinnedLearner)
     study = Study(Studio(args.assets, args.images, args.pixels, args.seed), validation)
     tasks = study.tasks()
     _publish(args.out, "simulated_masks", tasks, tasks_table(tasks), tasks_plots(tasks, "simulated frames"))
@@ -63,6 +63,7 @@ def main() -> None:
     parser.add_argument("--masks", type=Path, nargs="*", default=[], help="scene folders with masks and backgrounds")
     parser.add_argument("--simulate", action="store_true", help="the mask study, on frames that it renders itself")
     parser.add_argument("--assets", type=Path, help="the simulator's assets folder, for --simulate")
+    parser.add_argument("--tested-folds", type=at_least(1), help="of the ten, for --simulate (default: all)")
     add_output(parser, "the folder for tables, JSON and plots")
     parser.add_argument("--repeats", type=at_least(1), default=10, help="splits by person (default: 10)")
     parser.add_argument("--every", type=at_least(1), default=20, help="of recordings, every Nth frame (default: 20)")

@@ -32,7 +32,7 @@ class Study:
 
     def changes(self) -> dict[str, dict[str, Runs]]:
         """For each varied task, each change."""
-        validation = replace(self._validation, folds=CHANGE_FOLDS)
+        validation = replace(self._validation, folds=CHANGE_FOLDS, tested_folds=None)
         results = {}
         for task in VARIED_TASKS:
             trials = tqdm(changes(TASKS[task]).items(), task, disable=None)

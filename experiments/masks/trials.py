@@ -31,20 +31,11 @@ VARIED_TASKS = ("faces", "people in a hall")
 
 
 def changes(trial: Trial) -> dict[str, Trial]:
-    """By name: first those to the images, then to the RC features, then to the PC features."""
+    """By name. Some are tried on the close-ups alone, whose forests grow faster."""
     nearest_mm = trial.pixel.full_reach_mm
-    spread = trial.on(distances_m=(0.8, 3.5))
-    distances = {
-        "head": {
-            "all at 3 m": trial.on(distances_m=(2.8, 3.2)),
-            "from 0.8 to 3.5 m": spread,
-            "from 0.8 to 3.5 m, RC squares scaled by depth": spread.with_region(full_size_mm=nearest_mm),
-        },
-        "person": {"all at 3 m": trial.on(distances_m=(2.8, 3.2))},
-    }
-    return {
+    every_task = {
         "nothing": trial,
-        **distances[trial.conditions.task],
+        "all at 3 m": trial.on(distances_m=(2.8, 3.2)),
         "masks for boxes": trial.on(boxes=False),
         "a new room for each image": trial.on(new_rooms=True),
         "heavy speckle": trial.on(speckled=True),
@@ -57,10 +48,17 @@ def changes(trial: Trial) -> dict[str, Trial]:
         "RC pairs alone": trial.with_region(types=PAIRS),
         "PC holes read as zero": trial.with_pixel(hole_mm=0),
         "PC offsets not scaled": trial.with_pixel(full_reach_mm=trial.pixel.hole_mm),
+        "PC offsets drawn for each pixel": trial.with_pixel(drawn="per pixel"),
+    }
+    if trial.conditions.task != "head":
+        return every_task
+    spread = trial.on(distances_m=(0.8, 3.5))
+    return every_task | {
+        "PC offsets drawn for each image": trial.with_pixel(drawn="per image"),
         "PC offsets halved": trial.with_pixel(full_reach_mm=nearest_mm / 2),
         "PC with 418 features": trial.with_pixel(count=418),
         "PC with no probe on the pixel": trial.with_pixel(centred=False),
         "PC probes of 9 x 9 pixels": trial.with_pixel(probe_px=9),
-        "PC offsets drawn for each image": trial.with_pixel(drawn="per image"),
-        "PC offsets drawn for each pixel": trial.with_pixel(drawn="per pixel"),
+        "from 0.8 to 3.5 m": spread,
+        "from 0.8 to 3.5 m, RC squares scaled by depth": spread.with_region(full_size_mm=nearest_mm),
     }
