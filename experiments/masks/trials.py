@@ -31,7 +31,7 @@ VARIED_TASKS = ("faces", "people in a hall")
 
 
 def changes(trial: Trial) -> dict[str, Trial]:
-    """By name. Some are tried on the close-ups alone, whose forests grow faster."""
+    """By name. Further ones, and a few combinations, are tried on the close-ups, whose forests grow faster."""
     nearest_mm = trial.pixel.full_reach_mm
     every_task = {
         "nothing": trial,
@@ -53,12 +53,16 @@ def changes(trial: Trial) -> dict[str, Trial]:
     if trial.conditions.task != "head":
         return every_task
     spread = trial.on(distances_m=(0.8, 3.5))
+    outlined = spread.on(boxes=False)
     return every_task | {
+        "PC for each pixel, raw, uncentred": trial.with_pixel(drawn="per pixel", centred=False, hole_mm=0),
         "PC offsets drawn for each image": trial.with_pixel(drawn="per image"),
         "PC offsets halved": trial.with_pixel(full_reach_mm=nearest_mm / 2),
         "PC with 418 features": trial.with_pixel(count=418),
         "PC with no probe on the pixel": trial.with_pixel(centred=False),
         "PC probes of 9 x 9 pixels": trial.with_pixel(probe_px=9),
         "from 0.8 to 3.5 m": spread,
-        "from 0.8 to 3.5 m, RC squares scaled by depth": spread.with_region(full_size_mm=nearest_mm),
+        "from 0.8 to 3.5 m, RC squares scaled": spread.with_region(full_size_mm=nearest_mm),
+        "from 0.8 to 3.5 m, masks": outlined,
+        "from 0.8 to 3.5 m, masks, RC squares scaled": outlined.with_region(full_size_mm=nearest_mm),
     }
