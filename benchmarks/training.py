@@ -18,23 +18,14 @@ def seconds(*words: object) -> str:
 
 
 def main() -> None:
+    times = {}
     with tempfile.TemporaryDirectory() as scratch:
-        times = {
-            f"simulate {30 * scenes} frames: {kind}": seconds(
-                "simulate",
-                "--kind",
-                kind,
-                "--scenes",
-                scenes,
-                "--frames",
-                30,
-                "--out",
-                Path(scratch, f"{kind}_{scenes}"),
-            )
-            for kind, scenes in (("rooms", 2), ("rooms", 30), ("portraits", 30), ("sequence", 30))
-        }
+        for kind, scenes in (("rooms", 2), ("rooms", 30), ("portraits", 30), ("sequence", 30)):
+            size = "--scenes", scenes, "--frames", 30
+            out = Path(scratch, f"{kind}_{scenes}")
+            times[f"simulate {30 * scenes} frames: {kind}"] = seconds("simulate", "--kind", kind, *size, "--out", out)
         command = "train", "masks", Path(scratch, "rooms_30"), "-o", Path(scratch, "masks.npz"), "--samples", 50_000
-        times["train masks on 900 frames, 50,000 samples a forest"] = seconds(*command)
+        times["train masks on 900 simulated frames, 50,000 samples a forest"] = seconds(*command)
     print(markdown_table({"work": name, "seconds": taken} for name, taken in times.items()))
 
 
