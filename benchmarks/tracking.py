@@ -1,5 +1,6 @@
 """Time the floor, track and gender steps apart from the detector, and print a Markdown table."""
 
+import time
 import timeit
 from collections.abc import Callable, Iterator
 from itertools import cycle
@@ -54,7 +55,10 @@ def people_work() -> Iterator[Work]:
 
 def main() -> None:
     works = (*floor_work(), *people_work())
-    times_ms = {name: 1000 * min(timeit.repeat(work, number=12, repeat=25)) / 12 for name, work in works}
+    times_ms = {
+        name: 1000 * min(timeit.repeat(work, timer=time.process_time, number=12, repeat=25)) / 12
+        for name, work in works
+    }
     print(markdown_table({"work": name, "ms": f"{ms:.3f}"} for name, ms in times_ms.items()))
 
 

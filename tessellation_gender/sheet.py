@@ -80,8 +80,8 @@ def _prefix_sums(
             for moment in range(_MOMENTS):
                 sums[cell, moment] += terms[moment]
     for row in range(1, rows):
-        for cell in range(row * columns + 1, (row + 1) * columns):
-            here, beside, below = uint64(cell), uint64(cell - 1), uint64(cell - columns)
+        for at in range(row * columns + 1, (row + 1) * columns):
+            here, beside, below = uint64(at), uint64(at - 1), uint64(at - columns)
             for moment in range(_MOMENTS):
                 sums[here, moment] += sums[beside, moment] + sums[below, moment] - sums[below - uint64(1), moment]
     return sums

@@ -113,7 +113,7 @@ def _centre(points: np.ndarray) -> None:
 
 @njit(inline="always")
 def _millimetre(offset_m: np.float32) -> np.uint32:
-    shifted = np.int32(offset_m * np.float32(1000) + np.float32(_REACH_MM + 0.5))
+    shifted = int(offset_m * np.float32(1000) + np.float32(_REACH_MM + 0.5))
     return np.uint32(min(max(shifted, 0), 2 * _REACH_MM))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from depth_people.datasets.gender_metrics import balanced_accuracy, balanced_accuracy_by
 from depth_people.datasets.scene_folder import SceneFolder
-from depth_people.datasets.tables import read_table
+from depth_people.datasets.tables import Row, read_table
 from depth_people.errors import InputError
 from depth_people.geometry.floor import Floor
 from depth_people.pipeline import Pipeline
@@ -27,7 +27,8 @@ def measure_portraits(scenes: Iterable[SceneFolder], settings: Settings) -> dict
 
     Under `wrong_floor` are the labels when each frame's floor is given with one of four mistakes in turn.
     """
-    rows, found, misled = [], [], []
+    rows: list[Row] = []
+    found, misled = [], []
     for scene in scenes:
         pipeline = Pipeline(scene.camera, replace(settings, stills=True))
         for row in read_table(scene.path / "subjects.csv", ("frame", "gender")):

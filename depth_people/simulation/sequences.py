@@ -113,8 +113,11 @@ def sequence_rig(kind: str, sensor: str | None, rng: Generator) -> Rig:
 
 
 def _room_round(rig: Rig, depth_m: float, slope: float, rng: Generator) -> Room:
-    """A room whose furniture leaves a wedge in front of the camera free."""
-    room = Room(rng, least_size_m=6.5)
+    """A room whose walls and furniture leave a wedge in front of the camera free."""
+    size_m = max(6.5, 2 * (depth_m * slope + _CLEAR_M))
+    room = Room(rng, size_m)
+    while not all(room.holds(depth_m, side * depth_m * slope) for side in (-1, 1)):
+        room = Room(rng, size_m)
     distances, shares = np.mgrid[0.5:depth_m:0.2, -1:1.01:0.08].reshape(2, -1)
     room.furnish(24, rig.half_view, np.c_[distances, distances * shares * slope])
     return room
