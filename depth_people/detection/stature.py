@@ -7,11 +7,11 @@ from depth_people.detection.bodies import Body
 from depth_people.detection.feet import FLOOR, HIDDEN, Footing
 from depth_people.geometry.floor import FloorEstimate
 
-_EXPECTED_SD_M = 0.1  # of the stature that the body's shape suggests
+_EXPECTED_SD_M = 0.13  # of the stature that the body's shape suggests
 _FOOTING_SD_M = 0.02
 _STEP_M = 0.45  # a footing further than this from the floor is furniture, or the end of what shows of the legs
 _AGREEING_M = 0.05
-_FLOOR_IS_WRONG = 0.7  # the chance, if soles end in the air over a floor that isn't in view; else the shins are dark
+_FLOOR_IS_WRONG = 0.85  # the chance, if soles end in the air over a floor that isn't in view; else the shins are dark
 
 
 class Stature(NamedTuple):
