@@ -7,7 +7,17 @@ from benchmarks.peer import ROOT, pcl_ms
 
 
 def main() -> None:
-    for name in ("pipeline", "inputs", "mask_features", "gender", "decoding", "nodes", "command_line", "training"):
+    for name in (
+        "pipeline",
+        "inputs",
+        "mask_features",
+        "tracking",
+        "gender",
+        "decoding",
+        "nodes",
+        "command_line",
+        "training",
+    ):
         print(f"## {name}\n", flush=True)
         peer = ["--pcl-ms", str(peer_ms)] if name == "gender" and (peer_ms := pcl_ms()) else []
         subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *peer], cwd=ROOT, check=True)
