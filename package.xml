@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>depth_people</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>People, body and head masks, tracks and gender estimates from Kinect depth images.</description>
   <maintainer email="maintainers@depth-people.example">The depth_people developers</maintainer>
   <license>Apache-2.0</license>

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from depth_people.settings import Settings
     from depth_people.writing.drawing import draw
 
-__version__ = "0.1.0"  # as in package.xml
+__version__ = "0.2.0"  # as in package.xml
 __all__ = [
     "Camera",
     "Floor",

@@ -11,6 +11,7 @@ from depth_people.detection.segmented import Segmented
 from rc_detector import BODY, HEAD, NO_SPEAKER, upsample
 
 _HEAD_M, _CROWN_M = 0.2, 0.14  # radii round the head's centre
+_CHIN_M = 0.115  # under the head's centre
 _PART_BITS = 2  # `upsample` takes one byte a cell, so `paint` packs the owner above the part
 
 OUTLINE = np.dtype(
@@ -113,5 +114,6 @@ def _label(
                 left = level_coordinate(level, 1, x, y, z) - region["head"][1]
                 if forward**2 + left**2 < _CROWN_M**2:
                     outline["crown_z"] = max(outline["crown_z"], height + z * per_column / 2)
-                if forward**2 + left**2 < _HEAD_M**2 and 2 * maps[1, v, u] > maps[0, v, u]:
+                is_in_reach = forward**2 + left**2 < _HEAD_M**2 and height > region["head"][2] - _CHIN_M
+                if is_in_reach and 2 * maps[1, v, u] > maps[0, v, u]:
                     parts[v, u] = HEAD
