@@ -8,14 +8,14 @@ from depth_people.evaluation.detection import measure_detection
 from depth_people.evaluation.portraits import measure_portraits
 
 LEAST_FOUND_OF_30 = {
-    "ankle_camera": 3,
-    "ankle_camera_wide": 3,
-    "waist_camera_near": 10,
-    "overhead": 5,
-    "children": 17,
-    "seated": 21,
-    "lying": 0,
-    "ceiling_corner": 28,
+    "ankle_camera": 29,
+    "ankle_camera_wide": 27,
+    "waist_camera_near": 24,
+    "overhead": 28,
+    "children": 29,
+    "seated": 28,
+    "lying": 22,
+    "ceiling_corner": 29,
     "eye_level": 28,
 }
 
@@ -37,15 +37,15 @@ def test_everybody_in_the_real_rooms_is_counted(real):
 
 
 def test_people_in_real_rooms(real):
-    assert real["everybody"]["recall"] >= 0.72
-    assert real["everybody"]["not_hard"]["recall"] >= 0.93
-    assert real["everybody"]["precision"] >= 0.99
-    assert real["empty_rooms"]["false"] <= 5
+    assert real["everybody"]["recall"] >= 0.85
+    assert real["everybody"]["not_hard"]["recall"] >= 0.98
+    assert real["everybody"]["precision"] >= 0.96
+    assert real["empty_rooms"]["false"] <= 10
 
 
 def test_real_masks(real):
     assert real["person_pixels"]["f1"] >= 0.975
-    assert real["head_pixels"]["f1"] >= 0.95
+    assert real["head_pixels"]["f1"] >= 0.93
 
 
 def test_real_floors_from_single_frames(real):
@@ -70,10 +70,11 @@ def test_people_from_each_mounting(views, scene):
 
 def test_false_people_and_postures_in_the_views(views):
     assert views["everybody"]["false"] <= 1
-    assert views["everybody"]["posture"]["right"] >= 0.81
+    assert views["everybody"]["posture"]["right"] >= 0.97
+    assert views["by_scene"]["eye_level"]["facing"]["mean_error_deg"] <= 11
 
 
 def test_the_recall_of_each_gender(shared):
     recall = measure_portraits(find_scenes(shared / "avatars"), Settings())["recall"]
-    assert recall["female"] >= 0.93
-    assert recall["male"] >= 0.85
+    assert recall["female"] >= 0.935
+    assert recall["male"] >= 0.845

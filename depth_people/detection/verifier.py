@@ -30,6 +30,8 @@ JUDGE_INPUTS = ROWS // 16 * COLUMNS // 16 * EYES[-1].outputs + FACTS
 # The judge's outputs. The two offsets are sheared, and start at the middle of the candidate's cells.
 SCORE, HEAD_VISIBLE, STATURE, TO_CENTRE, TO_HEAD, POSTURE, FACING = 0, 1, 2, 3, 6, 9, 12
 OFFSET_UNIT_M = 0.25
+# In log-odds. Real rooms hold many more things like a limb or a trunk than simulated ones, but few like a head on one.
+HEADLESS_DOUBT = 2.0
 USUAL_STATURE_M, STATURE_UNIT_M = 1.65, 0.2
 # The log-probability of facing at an angle is the four FACING outputs times these. The last two let a body be clearly
 # side on while it is unclear to which side.
@@ -134,7 +136,8 @@ def facing_axes(setting: np.void) -> np.ndarray:
 def _decode(outputs: np.ndarray, settings: np.ndarray, harmonics: np.ndarray, judgements: np.ndarray) -> None:
     for k, setting in enumerate(settings):
         output, judgement = outputs[k], judgements[k]
-        judgement["score"] = 1 / (1 + np.exp(-output[SCORE]))
+        headless = 1 / (1 + np.exp(output[HEAD_VISIBLE]))
+        judgement["score"] = 1 / (1 + np.exp(HEADLESS_DOUBT * headless - output[SCORE]))
         judgement["head_visible"] = output[HEAD_VISIBLE] > 0
         judgement["stature_m"] = USUAL_STATURE_M + STATURE_UNIT_M * output[STATURE]
         _offset_point(setting, output, TO_CENTRE, judgement["centre"])

@@ -54,7 +54,7 @@ class MistakeSheets:
         tiles = self._tiles + blanks
         rows = [np.hstack(tiles[first : first + _COLUMNS]) for first in range(0, len(tiles), _COLUMNS)]
         self._written += 1
-        write_png(self._folder / f"mistakes_{self._written:03d}.png", np.vstack(rows))
+        write_png(self._folder / f"mistakes_{self._written:03d}.png", cv2.cvtColor(np.vstack(rows), cv2.COLOR_BGR2RGB))
         self._tiles = []
 
 
