@@ -16,6 +16,7 @@ from tessellation_gender.sheet import Sheet, fits_sheet
 from tessellation_gender.trees import TreeSum
 
 BUNDLED = Path(__file__).with_name("models") / "default.npz"
+_BODY_CENTRE_M, _BODY_REACH_M = (0.0, 0.0, 1.0), (0.6, 0.6, 1.0)
 _STATURE_SD_M = 0.075  # among the adults of one gender
 
 
@@ -83,9 +84,13 @@ class Classifier:
         return log_odds + self.stature_evidence(top_m)
 
     def shape_evidence(self, cloud: np.ndarray, top_m: float) -> float:
-        """The part of `evidence` that the voxels give, for contiguous float32 points; NaN if they are all empty."""
+        """The part of `evidence` that the voxels give, for contiguous float32 points; NaN if none is near a body."""
         model = self.model
-        score = self._trees(self._features(normalise(cloud, top_m) if model.normalised else cloud))
+        values = self._features(normalise(cloud, top_m) if model.normalised else cloud)
+        # A small model's few voxels can all miss a real body, and its trees have learned what that means.
+        if np.isnan(values).all() and not (np.abs(cloud - _BODY_CENTRE_M) < _BODY_REACH_M).all(axis=1).any():
+            return math.nan
+        score = self._trees(values)
         return model.log_odds_per_score * (score if model.normalised else score + model.bias)
 
     def stature_evidence(self, top_m: float, sd_m: float = 0.0) -> float:

@@ -17,7 +17,7 @@ class TreeSum:
         self._leaves = leaves.astype(np.float32)  # half as much to fetch from memory
 
     def __call__(self, values: np.ndarray) -> float:
-        """The score of one cloud's float32 `values`; NaN if they are all missing."""
+        """The score of one cloud's float32 `values`."""
         return _sum_trees(values, self._splits, self._thresholds, self._missing_right, self._leaves)
 
 
@@ -38,12 +38,4 @@ def _sum_trees(
     score = 0.0
     for tree in range(trees):
         score += leaves[tree, uint64(reached[tree])]
-    return score if _any_present(values) else np.nan
-
-
-@njit(inline="always")
-def _any_present(values: np.ndarray) -> bool:
-    for value in values:  # noqa: SIM110 (Numba has no `any` over a generator)
-        if not np.isnan(value):
-            return True
-    return False
+    return score

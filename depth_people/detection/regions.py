@@ -6,13 +6,13 @@ from numba import njit
 from depth_people.detection.cells import NOBODY
 from rc_detector import DOWN, FINE_STEP, RIGHT, Grid
 
-_SURE_ENOUGH = 0.5  # the probability of person that a cell needs to be grown into
+_LEAST_TO_GROW = 0.5  # the probability of person that a cell needs to be grown into
 _REACH_M = 1.1  # of a limb, from the body's centre as seen from above
 _HEAD_SEARCH_M = 0.3, 0.2  # radii round the head's centre, for two steps towards its cells
 _HEADLIKE = 0.3
 _FACE_TO_CENTRE_M = 0.07
 _UPPER_BODY_M = 0.7  # under the head's centre
-_HALF = 500  # thousandths of person from which a cell is in the mask
+_ENOUGH = 380  # thousandths of person for the mask: under a half, since the cell also votes for an accepted body
 _FAINT_SHARE = 0.7  # a person of whom the network is unsure keeps the cells with this share of their mean
 
 # Places are in the level frame.
@@ -42,7 +42,7 @@ def cut_regions(
     regions = np.zeros(len(centres), REGION)
     regions["centre"] = centres
     regions["head"] = heads
-    regions["least_person"] = np.minimum(_HALF, 1000 * _FAINT_SHARE * mean_persons)
+    regions["least_person"] = np.minimum(_ENOUGH, 1000 * _FAINT_SHARE * mean_persons)
     owners = seeds.copy()
     _grow(cells, owners, regions, grid.links, np.full(grid.depth.shape, NOBODY, np.int32))
     for radius_m in _HEAD_SEARCH_M:
@@ -59,7 +59,7 @@ def _grow(cells: np.ndarray, owners: np.ndarray, regions: np.ndarray, links: np.
         if owners[k] != NOBODY:
             queue[queued] = k
             queued += 1
-        elif cell["person"] > _SURE_ENOUGH:
+        elif cell["person"] > _LEAST_TO_GROW:
             listed[cell["row"], cell["column"]] = k
     done = 0
     while done < queued:

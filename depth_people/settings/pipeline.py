@@ -10,7 +10,9 @@ class Settings:
     """What a user may want to change. Everything else derives from the camera and the models."""
 
     min_score: float = setting(0.5, "Lowest detection score at which a person is reported.", (0.0, 1.0))
-    max_range_m: float = setting(8.0, "People deeper in the view than this are neither reported nor masked.", (0.5, 10.0))
+    max_range_m: float = setting(
+        8.0, "People deeper in the view than this are neither reported nor masked.", (0.5, 10.0)
+    )
     stills: bool = setting(False, "The frames are unrelated: no floor, id or evidence carries over.")
     track_timeout_s: float = setting(2.5, "How long an unseen person keeps their id.", (0.0, 10.0))
     gender: bool = setting(True, "Estimate gender. When off, the classifier is never loaded.")

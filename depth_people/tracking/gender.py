@@ -3,14 +3,17 @@
 import math
 from typing import NamedTuple
 
+from depth_people.detection.bodies import Body
 from depth_people.detection.detect import Detections
 from depth_people.detection.person_cloud import person_cloud
 from depth_people.detection.segmented import Segmented
+from depth_people.geometry.camera import Camera
 from depth_people.geometry.floor import Floor
 from depth_people.tracking import evidence
 from depth_people.tracking.track import Track
 from tessellation_gender import Classifier
 
+_DOWN_TO_THIGHS_M = 1.0  # more than a seated adult shows above the seat
 _CROWN_M = 0.11  # above the centre of the head
 
 
@@ -35,6 +38,8 @@ def judge_gender(
         reason = evidence.reason_not_to_judge(body, track.attitude.posture, stature_m)
         if not (reason or stature or classifier.judges_shape_alone):
             reason = evidence.NO_FLOOR
+        if not (reason or stature) and _shown_height_m(body, segmented.camera) < _DOWN_TO_THIGHS_M:
+            reason = evidence.CUT_OFF  # with neither a floor nor legs, nothing says that they stand
         if not reason and track.evidence.is_due:
             cloud = person_cloud(
                 segmented.depth_mm,
@@ -53,6 +58,11 @@ def judge_gender(
                 track.evidence.add(log_odds, body.upper_area_m2)
         verdicts.append(verdict_on(track, classifier, reason))
     return verdicts
+
+
+def _shown_height_m(body: Body, camera: Camera) -> float:
+    _, top, _, bottom = body.box_px
+    return (bottom - top) * body.position[2] / camera.fy
 
 
 def verdict_on(track: Track, classifier: Classifier | None, reason: str | None = None) -> Verdict:

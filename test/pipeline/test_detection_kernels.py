@@ -139,14 +139,14 @@ def test_a_region_grows_over_its_surface_and_is_outlined(frame):
     under = (u[:, None] == u) & (v[:, None] + 2 == v) & (down[v, u] & down[v + 1, u])[:, None]
     surfaces = connected_components((beside | under) & is_open & is_open[:, None], False)[1]
     assert np.array_equal(owners == 0, np.isin(surfaces, surfaces[is_seed])) and (owners == 0).sum() > is_seed.sum()
-    own = points[(owners == 0) & (cells["person"] > 0.5)]
+    own = points[(owners == 0) & (1000 * cells["person"] > 380)]
     np.testing.assert_allclose([region[0]["low"], region[0]["high"]], [own.min(axis=0), own.max(axis=0)])
 
     labels = outlines.label_cells(segmented, candidates, owners, region)
     v, u = map(grid.pick, np.indices(depth_mm.shape))
     level_points = transform_points(candidates.level, camera.unproject(u, v, grid.depth / 1000))
     heights = level_points[..., 2]
-    expected = np.isin(context.speakers, cells["speaker"][owners == 0]) & (maps[0] > 500) & (heights > 0.03)
+    expected = np.isin(context.speakers, cells["speaker"][owners == 0]) & (maps[0] > 380) & (heights > 0.03)
     assert np.array_equal(labels.owners, expected)
     rows, columns = np.nonzero(expected)
     assert labels.outlines.tolist()[0][:4] == (columns.min(), rows.min(), columns.max(), rows.max())

@@ -198,3 +198,12 @@ def test_a_wrong_floor_that_nothing_shows_does_not_change_a_stature(shared):
     floors = scene.floor, Floor.below(1.25, 10), Floor.below(1.75, 10), Floor.below(1.5, 15), Floor.below(1.5, 5)
     right, *misled = (pipeline.process(depth, floor=floor).people[0] for floor in floors)
     assert [person.height_m for person in misled] == pytest.approx([right.height_m] * 4, abs=0.04)
+
+
+def test_without_a_floor_or_legs_nobody_is_judged():
+    depth, camera, whole = walk.still()
+    v, u = np.indices(depth.shape)
+    heights = camera.unproject(u, v, depth / 1000) @ whole.floor.plane[:3] + whole.floor.height_m
+    people = Pipeline(camera).process(depth * (whole.instances > 0) * (heights > 0.9)).people
+    unmeasured = [person for person in people if person.height_m is None]
+    assert unmeasured and {person.p_male for person in unmeasured} == {None}
