@@ -74,7 +74,7 @@ def _predict(
 ) -> np.ndarray:
     """Move all probes down a tree one level at a time: no branch depends on the data, and memory waits overlap."""
     sums, table = integrals.ravel(), stencils.ravel()
-    layout = lay_out(integrals, stencils, probes, margin)
+    lefts, tops, steps, columns, rows, firsts = lay_out(integrals, stencils, probes, margin)
     out, asked = np.zeros((len(probes), 2), np.float32), len(probes)
     at, moving, undecided = np.empty(asked, np.uint32), np.empty(asked, np.uint32), np.empty(asked, np.uint32)
     for i in range(asked):
@@ -87,7 +87,7 @@ def _predict(
             for k in range(remaining):
                 i = moving[k]
                 node = nodes[at[i]]
-                found = feature_value(sums, table, layout, i, node["feature"])
+                found = feature_value(sums, table, lefts, tops, steps, columns[i], rows[i], firsts[i] + node["feature"])
                 at[i] = node["child"] + (found > node["threshold"])
             kept = np.uint64(0)
             for k in range(remaining):

@@ -11,7 +11,7 @@ from rc_detector.stencils import compute
 from rc_detector.view import DOUBT_A_TREE, MARGIN, place_probes
 
 GUIDED_CHANNELS = CUES + 2  # the cues, then the network's maps of person and of head
-SURE_NOT, SURE = 100, 900  # thousandths, between which the network is in doubt
+SURE_NOT, SURE = 200, 750  # thousandths, between which the network is in doubt
 
 
 class Doubts:

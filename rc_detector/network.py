@@ -4,6 +4,7 @@ All of an image's maps lie in one flat array, each with a border of zeros. A `Pl
 image, lists where every output pixel reads and writes, so that the kernel knows nothing of shapes.
 """
 
+import threading
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -95,16 +96,17 @@ class Network:
         self.results = [index for index in range(1, len(layers) + 1) if index not in read]
         self._weights = np.concatenate([_packed(layer) for layer in layers])
         self._biases = np.concatenate([layer.bias for layer in layers]) + (1 << WEIGHT_BITS - 1)  # to round
+        self._of_thread = threading.local()
         self._plan = lru_cache(4)(self._make_plan)
 
     def __call__(self, images: np.ndarray) -> list[np.ndarray]:
         """int16 maps (images, rows, columns, channels), from the same. ONE stands for 1."""
         count, rows, columns, _ = images.shape
         plan = self._plan(rows, columns)
-        flat = np.zeros((count, plan.extents[-1].end), np.int16)
+        flat = self._workspace(plan, count)
         plan.extents[0].view(flat)[:] = images
         _run(flat, plan.sweeps, plan.pixels, self._weights, self._biases)
-        return [plan.extents[index].view(flat) for index in self.results]
+        return [plan.extents[index].view(flat).copy() for index in self.results]
 
     def arrays(self) -> dict[str, np.ndarray]:
         """What a model file holds of it."""
@@ -117,6 +119,13 @@ class Network:
     def from_arrays(cls, arrays: Mapping[str, Any]) -> "Network":
         wirings = [Wiring(*row) for row in arrays["wiring"].astype(np.int32, casting="safe").tolist()]
         return cls([Layer(wiring, arrays[f"weights_{k}"], arrays[f"bias_{k}"]) for k, wiring in enumerate(wirings)])
+
+    def _workspace(self, plan: Plan, count: int) -> np.ndarray:
+        """Flat arrays (count, size) whose borders are zero. Each thread keeps its last: fresh memory is slow."""
+        kept = self._of_thread
+        if getattr(kept, "plan", None) is not plan or len(kept.flat) < count:
+            kept.plan, kept.flat = plan, np.zeros((count, plan.extents[-1].end), np.int16)
+        return kept.flat[:count]
 
     def _make_plan(self, rows: int, columns: int) -> Plan:
         extents = [Extent(_MOST_CHANNELS, rows, columns, self.inputs)]  # the zeros before it are added where no skip is

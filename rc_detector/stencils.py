@@ -22,14 +22,18 @@ PAIR = np.dtype(
 REACH = 512  # pixels: the furthest that a square is placed from its probe
 
 
+class Steps(NamedTuple):
+    row: np.uint64
+    channel: np.uint64
+    second_pair: np.uint64  # from a feature's first pair to its second
+
+
 class Offsets(NamedTuple):
     """Where things are in the flat integrals and stencils. Indices are unsigned, which spares a test for negatives."""
 
     lefts: np.ndarray  # for a column + REACH, its offset in the integrals. One beyond the margin is moved in
     tops: np.ndarray  # the same for a row
-    row_step: np.uint64
-    channel_step: np.uint64
-    second_pair: np.uint64  # from a feature's first pair to its second
+    steps: Steps
     columns: np.ndarray  # for each probe, its index in `lefts`
     rows: np.ndarray  # its index in `tops`
     firsts: np.ndarray  # the index of the first stencil of its scale
@@ -64,9 +68,7 @@ def lay_out(integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, mar
     return Offsets(
         lefts=_offsets(width, margin, 1),
         tops=_offsets(height, margin, width),
-        row_step=np.uint64(width),
-        channel_step=np.uint64(height * width),
-        second_pair=np.uint64(stencils.size // 2),
+        steps=Steps(np.uint64(width), np.uint64(height * width), np.uint64(stencils.size // 2)),
         columns=columns,
         rows=rows,
         firsts=firsts,
@@ -83,33 +85,43 @@ def _offsets(size: int, margin: int, step: int) -> np.ndarray:
 
 @njit(inline="always")
 def feature_value(
-    sums: np.ndarray, table: np.ndarray, layout: Offsets, probe: np.uint32, feature: np.uint32
+    sums: np.ndarray,
+    table: np.ndarray,
+    lefts: np.ndarray,
+    tops: np.ndarray,
+    steps: Steps,
+    column: np.uint32,
+    row: np.uint32,
+    index: np.uint64,
 ) -> np.float32:
-    """One feature at one probe. `sums` and `table` are the flat integrals and stencils."""
-    index = np.uint64(layout.firsts[probe] + feature)
+    """The feature at this `index` of the flat stencils, at one probe.
+
+    The `Offsets` come apart, because Numba counts a reference at every use of an array that is in a tuple.
+    """
     total = np.float32(0)
     while True:
         pair = table[index]
         for k in range(2):
-            left = layout.lefts[np.uint64(layout.columns[probe] + pair["column"][k])]
-            top = layout.tops[np.uint64(layout.rows[probe] + pair["row"][k])]
+            left = lefts[np.uint64(column + pair["column"][k])]
+            top = tops[np.uint64(row + pair["row"][k])]
             side = np.uint64(pair["side"][k])
-            upper = pair["channel"] * layout.channel_step + left + top
-            lower = upper + side * layout.row_step
+            upper = pair["channel"] * steps.channel + left + top
+            lower = upper + side * steps.row
             inside = np.int32(sums[upper] - sums[upper + side] - sums[lower] + sums[lower + side])
             total += pair["weight"][k] * np.float32(inside)
         if not pair["more"]:
             return total
-        index += layout.second_pair
+        index += steps.second_pair
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def compute(integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int) -> np.ndarray:
     """Every feature at every probe, float32 (probes, features)."""
     sums, table = integrals.ravel(), stencils.ravel()
-    layout = lay_out(integrals, stencils, probes, margin)
+    lefts, tops, steps, columns, rows, firsts = lay_out(integrals, stencils, probes, margin)
     out = np.empty((len(probes), stencils.shape[2]), np.float32)
     for probe in range(len(probes)):
         for feature in range(out.shape[1]):
-            out[probe, feature] = feature_value(sums, table, layout, np.uint32(probe), np.uint32(feature))
+            index = np.uint64(firsts[probe] + feature)
+            out[probe, feature] = feature_value(sums, table, lefts, tops, steps, columns[probe], rows[probe], index)
     return out

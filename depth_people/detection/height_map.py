@@ -14,6 +14,7 @@ RANGE_M = 12.0
 MAX_CANDIDATES = 40
 CYLINDER_M = 0.4
 _BINS = int(2 * RANGE_M / BIN_M)
+_MOST_BINS_USED = 2**16 - 1
 _BLUR = np.array([0.25, 0.7, 1.0, 0.7, 0.25], np.float32)  # over five bins, for the scatter of the votes
 _APART_BINS = 3  # within this a maximum is the highest: less than the 0.35 m between two bodies that touch
 LEAST_STACK_M2 = 0.004
@@ -21,7 +22,7 @@ LEAST_STACK_M2 = 0.004
 
 def cut_cylinders(cells: np.ndarray) -> tuple[np.ndarray, int]:
     """For each cell the number of its candidate, highest first, or NOBODY; and how many candidates there are."""
-    peaks = _find_peaks(cells, np.zeros((_BINS, _BINS), np.int32), _BLUR)
+    peaks = _find_peaks(cells, np.zeros((_BINS, _BINS), np.uint16), _BLUR)
     peaks = peaks[np.argsort(-peaks[:, 2], kind="stable")[:MAX_CANDIDATES], :2]
     return _nearest_peaks(cells, np.ascontiguousarray(peaks)), len(peaks)
 
@@ -34,7 +35,11 @@ def _find_peaks(cells: np.ndarray, slots: np.ndarray, blur: np.ndarray) -> np.nd
     used = 0
     for cell in cells:
         row, column = (cell["vote_x"] + RANGE_M) / BIN_M, (cell["vote_y"] + RANGE_M) / BIN_M
-        if _APART_BINS <= row < _BINS - _APART_BINS and _APART_BINS <= column < _BINS - _APART_BINS:
+        if (
+            used < _MOST_BINS_USED
+            and _APART_BINS <= row < _BINS - _APART_BINS
+            and _APART_BINS <= column < _BINS - _APART_BINS
+        ):
             i, j = int(row), int(column)
             if not slots[i, j]:
                 bins[used, 0], bins[used, 1] = i, j

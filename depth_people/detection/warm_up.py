@@ -14,7 +14,7 @@ from rc_detector import FINE_STEP, Network, Segmenter
 from tessellation_gender import Classifier
 
 _BOARD_MM, _BOARD_TOP_M = 3000, 1.7
-_DOUBTFUL = 800  # thousandths of person at which the forest is still asked
+_DOUBTFUL = 700  # thousandths of person at which the forest is still asked
 
 
 def warm_up(network: Network, segmenter: Segmenter, classifier: Classifier | None, verifier: Verifier) -> None:
