@@ -11,9 +11,3 @@ def shear(vectors: np.ndarray, rays: np.ndarray) -> np.ndarray:
     sheared = vectors - vectors[..., 2:] * rays
     sheared[..., 2] = vectors[..., 2]
     return sheared
-
-
-def unshear(sheared: np.ndarray, rays: np.ndarray) -> np.ndarray:
-    vectors = sheared + sheared[..., 2:] * rays
-    vectors[..., 2] = sheared[..., 2]
-    return vectors

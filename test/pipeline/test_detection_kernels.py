@@ -16,7 +16,7 @@ from depth_people.detection.candidates import find_candidates
 from depth_people.detection.cells import LIKELY, NOBODY
 from depth_people.detection.person_cloud import person_cloud
 from depth_people.geometry.rigid import transform_points
-from depth_people.geometry.shear import shear, unshear
+from depth_people.geometry.shear import shear
 from rc_detector import ONE, VOTE_UNIT_M, upsample
 
 seeds = st.integers(0, 10**6)
@@ -29,6 +29,12 @@ def frame(request):
     _, camera, result = walk.still()
     segmented = Pipeline(camera).segment(walk.frames()[request.param].depth)
     return segmented, find_candidates(segmented, result.floor)
+
+
+def unshear(sheared, rays):
+    vectors = sheared + sheared[..., 2:] * rays
+    vectors[..., 2] = sheared[..., 2]
+    return vectors
 
 
 def places(cells):
