@@ -21,13 +21,14 @@ def quiet_and_single_threaded() -> None:
 def provide_numba_cache() -> None:
     """Give the kernels a cache that heals itself, in a folder that can be written. Numba is not imported for it."""
     _provide_cache_folder()
-    after_import("numba", _install_kernel_cache)
+    after_import("numba", _prepare_numba)
 
 
-def _install_kernel_cache() -> None:
-    from depth_people.runtime import kernel_cache
+def _prepare_numba() -> None:
+    from depth_people.runtime import collector, kernel_cache
 
     kernel_cache.install()
+    collector.install()
 
 
 def _provide_cache_folder() -> None:
