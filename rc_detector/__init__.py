@@ -4,9 +4,10 @@ Learning is in `rc_detector.training`, which needs more libraries.
 """
 
 from rc_detector import context
+from rc_detector.compiling import inlined, kernel
 from rc_detector.context import COARSE_STEP, FINE_STEP, NO_SPEAKER, VOTE_UNIT_M, Context, network_inputs, squashed
 from rc_detector.errors import MaskInputError
-from rc_detector.grid import DOWN, RIGHT, Grid, checked_depth
+from rc_detector.grid import Grid, checked_depth, is_continuous
 from rc_detector.lanes import GROUP
 from rc_detector.layers import HALVE, ONE, Wiring
 from rc_detector.network import Network
@@ -17,14 +18,12 @@ __all__ = [
     "BACKGROUND",
     "BODY",
     "COARSE_STEP",
-    "DOWN",
     "FINE_STEP",
     "GROUP",
     "HALVE",
     "HEAD",
     "NO_SPEAKER",
     "ONE",
-    "RIGHT",
     "VOTE_UNIT_M",
     "Context",
     "Grid",
@@ -34,6 +33,9 @@ __all__ = [
     "Wiring",
     "checked_depth",
     "context",
+    "inlined",
+    "is_continuous",
+    "kernel",
     "network_inputs",
     "squashed",
     "upsample",

@@ -7,9 +7,9 @@ frame. So c is along the line of sight, and a body gives the same answer anywher
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy import uint64
 
+from rc_detector.compiling import inlined, kernel
 from rc_detector.cues import FULL
 from rc_detector.grid import Grid
 from rc_detector.layers import DOUBLE, HALVE, ONE, Wiring
@@ -55,26 +55,31 @@ class Context(NamedTuple):
         fine, coarse = network(network_inputs(grid.depth, grid.focal)[None])
         maps = np.zeros((2, *grid.depth.shape), np.int16)
         speakers = np.full(grid.depth.shape, NO_SPEAKER, np.int32)
-        votes = np.empty((fine[0, ..., 0].size, 3), np.int16)
-        _spread_to_cells(fine[0], grid.depth, _PROBABILITIES, maps, speakers, votes)
-        return cls(maps, speakers, votes, coarse[0, ..., :3])
+        answers = fine.reshape(-1, fine.shape[-1])
+        person, head = np.empty((2, len(answers)), np.int16)
+        _look_up_probabilities(fine[0], grid.depth, _PROBABILITIES, person, head)
+        _spread_to_cells(person, head, grid.depth, maps, speakers)
+        return cls(maps, speakers, answers[:, VOTE : VOTE + 3], coarse[0, ..., :3])
 
 
 def network_inputs(depth: np.ndarray, focal: float) -> np.ndarray:
     """int16 (rows, columns, INPUTS) for a grid's depth. All are 0 in a hole, as they are outside the image."""
     inputs = np.empty((*depth.shape, INPUTS), np.int16)
-    _fill_inputs(depth, np.float32(focal), inputs.reshape(len(depth), -1))
+    last_left, last_above = np.zeros((2, depth.shape[1]), np.float32)
+    _fill_inputs(depth, np.float32(focal), last_left, last_above, inputs.reshape(len(depth), -1))
     return inputs
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _fill_inputs(depth: np.ndarray, focal: np.float32, out: np.ndarray) -> None:
+@kernel
+def _fill_inputs(
+    depth: np.ndarray, focal: np.float32, last_left: np.ndarray, last_above: np.ndarray, out: np.ndarray
+) -> None:
     """Whether there is a reading, how near it is, and its slope and step from the left and from above.
 
-    Steps reach over holes to the last reading, so that a shadow does not hide an outline.
+    Steps reach over holes to the last reading, so that a shadow does not hide an outline. The two rows of last
+    readings begin as 0.
     """
     rows, columns = depth.shape
-    last_left, last_above = np.zeros(columns, np.float32), np.zeros(columns, np.float32)
     for v in range(rows):
         here, row = depth[v], out[v]
         last = np.uint16(0)
@@ -98,26 +103,33 @@ def _fill_inputs(depth: np.ndarray, focal: np.float32, out: np.ndarray) -> None:
             row[INPUTS * u + 5] = np.int32(seen * squashed(down, np.float32(_HALF_STEP_MM)))
 
 
-@njit(inline="always")
+@inlined
 def squashed(value: np.float32, half: np.float32) -> np.float32:
     """Between -2 and 2, and 1 where the value is `half`."""
     return np.float32(2) * value / (abs(value) + half)
 
 
-@njit(cache=True, nogil=True)
+@kernel
+def _look_up_probabilities(
+    fine: np.ndarray, depth: np.ndarray, table: np.ndarray, person: np.ndarray, head: np.ndarray
+) -> None:
+    """In thousandths, for each pixel of the fine result. A hole has none."""
+    rows, columns = fine.shape[:2]
+    for i in range(rows):
+        for j in range(columns):
+            of_person = _probability(table, fine[i, j, PERSON_LOGIT]) * (depth[2 * i, 2 * j] > 0)
+            person[uint64(i * columns + j)] = of_person
+            head[uint64(i * columns + j)] = uint64(of_person * _probability(table, fine[i, j, HEAD_LOGIT])) // uint64(
+                FULL
+            )
+
+
+@kernel
 def _spread_to_cells(
-    fine: np.ndarray, depth: np.ndarray, table: np.ndarray, maps: np.ndarray, speakers: np.ndarray, votes: np.ndarray
+    person: np.ndarray, head: np.ndarray, depth: np.ndarray, maps: np.ndarray, speakers: np.ndarray
 ) -> None:
     """The network answers for every second cell. One between them takes the answer of the nearest in depth."""
-    fine_rows, fine_columns = fine.shape[:2]
-    person, head = np.empty(len(votes), np.int16), np.empty(len(votes), np.int16)
-    for i in range(fine_rows):
-        for j in range(fine_columns):
-            pixel = i * fine_columns + j
-            person[pixel] = _probability(table, fine[i, j, PERSON_LOGIT]) * (depth[2 * i, 2 * j] > 0)
-            head[pixel] = person[pixel] * _probability(table, fine[i, j, HEAD_LOGIT]) // FULL
-            for axis in range(3):
-                votes[pixel, axis] = fine[i, j, VOTE + axis]
+    fine_rows, fine_columns = (depth.shape[0] + 1) // 2, (depth.shape[1] + 1) // 2
     for v in range(depth.shape[0]):
         upper, lower = uint64(v // 2), uint64(min((v + 1) // 2, fine_rows - 1))
         here, above, below = depth[v], depth[2 * upper], depth[2 * lower]
@@ -125,27 +137,26 @@ def _spread_to_cells(
             left, right = uint64(j), uint64(min(j + 1, fine_columns - 1))
             a, b = upper * uint64(fine_columns) + left, upper * uint64(fine_columns) + right
             c, d = lower * uint64(fine_columns) + left, lower * uint64(fine_columns) + right
-            if max(max(person[a], person[b]), max(person[c], person[d])) < _FAINTEST:
+            if person[a] < _FAINTEST and person[b] < _FAINTEST and person[c] < _FAINTEST and person[d] < _FAINTEST:
                 continue
-            u, beyond = left + left, right + right
-            z = here[u]
-            if z:
-                speaker = min(_rank(z, above[u], a), _rank(z, below[u], c)) & _SPEAKER
-                speakers[v, u], maps[0, v, u], maps[1, v, u] = speaker, person[speaker], head[speaker]
-            between = u + uint64(1)
-            z = here[between] if between < len(here) else 0
-            if z:
-                of_above = min(_rank(z, above[u], a), _rank(z, above[beyond], b))
-                speaker = min(of_above, min(_rank(z, below[u], c), _rank(z, below[beyond], d))) & _SPEAKER
-                speakers[v, between], maps[0, v, between], maps[1, v, between] = speaker, person[speaker], head[speaker]
+            at_left, at_right = left + left, right + right
+            for step in range(2):
+                u = at_left + uint64(step)
+                z = here[u] if u < len(here) else 0
+                if z:
+                    rank = min(_rank(z, above[at_left], a), _rank(z, below[at_left], c))
+                    if step:
+                        rank = min(rank, min(_rank(z, above[at_right], b), _rank(z, below[at_right], d)))
+                    speaker = rank & _SPEAKER
+                    speakers[v, u], maps[0, v, u], maps[1, v, u] = speaker, person[speaker], head[speaker]
 
 
-@njit(inline="always")
+@inlined
 def _rank(z: int, speakers_z: int, speaker: uint64) -> uint64:
     """The distance in depth above the speaker's index, so that the least rank names the nearest."""
     return uint64(abs(np.int64(z) - np.int64(speakers_z))) << _SPEAKER_BITS | speaker
 
 
-@njit(inline="always")
+@inlined
 def _probability(table: np.ndarray, logit: int) -> int:
     return table[min(max(logit // _LOGIT_STEP + _LOGITS // 2, 0), _LOGITS - 1)]

@@ -3,6 +3,7 @@
 import numpy as np
 from numba import njit
 
+from rc_detector.compiling import kernel
 from rc_detector.grid import DOWN, RIGHT, Grid
 
 NEARNESS, SEEN, EDGE, SLOPE_ACROSS, SLOPE_DOWN = range(5)
@@ -16,11 +17,11 @@ def cues(grid: Grid) -> np.ndarray:
     """int16 (CUES, rows, columns)."""
     out = np.zeros((CUES, *grid.depth.shape), np.int16)
     fill_nearness(grid.depth, out[NEARNESS])
-    _shape(grid.depth, grid.links, np.float32(grid.focal), out)
+    _shape(grid.depth, grid.links(), np.float32(grid.focal), out)
     return out
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def fill_nearness(depth: np.ndarray, out: np.ndarray) -> None:
     """FAR_MM less the depth. A narrow hole takes its further side, since that is what a shadow falls on."""
     for v in range(depth.shape[0]):
@@ -29,7 +30,9 @@ def fill_nearness(depth: np.ndarray, out: np.ndarray) -> None:
             if row[u]:
                 near[u] = max(FAR_MM - np.int32(row[u]), 0)
                 if 1 < u - last <= _WIDEST_FILLED + 1:
-                    near[last + 1 : u] = min(near[last], near[u])
+                    further = min(near[last], near[u])
+                    for between in range(last + 1, u):
+                        near[between] = further
                 last = u
 
 

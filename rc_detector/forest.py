@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
-from rc_detector.stencils import feature_value, lay_out
+from rc_detector.compiling import inlined, kernel
+from rc_detector.stencils import FlatFeatures, feature_value
 
 # A node sends a value above its threshold to `child + 1` and others to `child`. In a leaf, `child` is 0.
 NODE = np.dtype([("threshold", np.float32), ("feature", np.uint32), ("child", np.uint32)])
@@ -58,25 +58,27 @@ class Forest(NamedTuple):
 
         After n trees, a probe stops if one class has all but `doubt_a_tree` x (n - 1) of its votes.
         """
-        return _predict(integrals, stencils, probes, margin, self.nodes, self.votes, self.roots, doubt_a_tree)
+        out = np.zeros((len(probes), 2), np.float32)
+        flat = FlatFeatures.of(integrals, stencils, margin)
+        lists = np.empty((3, len(probes)), np.uint32)
+        _predict(flat, probes, self.nodes, self.votes, self.roots, doubt_a_tree, lists, out)
+        return out
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _predict(
-    integrals: np.ndarray,
-    stencils: np.ndarray,
+    flat: FlatFeatures,
     probes: np.ndarray,
-    margin: int,
     nodes: np.ndarray,
     votes: np.ndarray,
     roots: np.ndarray,
     doubt_a_tree: float,
-) -> np.ndarray:
+    lists: np.ndarray,
+    out: np.ndarray,
+) -> None:
     """Move all probes down a tree one level at a time: no branch depends on the data, and memory waits overlap."""
-    sums, table = integrals.ravel(), stencils.ravel()
-    lefts, tops, steps, columns, rows, firsts = lay_out(integrals, stencils, probes, margin)
-    out, asked = np.zeros((len(probes), 2), np.float32), len(probes)
-    at, moving, undecided = np.empty(asked, np.uint32), np.empty(asked, np.uint32), np.empty(asked, np.uint32)
+    at, moving, undecided = lists[0], lists[1], lists[2]
+    asked = len(probes)
     for i in range(asked):
         undecided[i] = i
     for tree, root in enumerate(roots):
@@ -87,7 +89,7 @@ def _predict(
             for k in range(remaining):
                 i = moving[k]
                 node = nodes[at[i]]
-                found = feature_value(sums, table, lefts, tops, steps, columns[i], rows[i], firsts[i] + node["feature"])
+                found = feature_value(flat, probes, i, node["feature"])
                 at[i] = node["child"] + (found > node["threshold"])
             kept = np.uint64(0)
             for k in range(remaining):
@@ -95,10 +97,9 @@ def _predict(
                 kept += np.uint64(nodes[at[moving[k]]]["child"] != 0)
             remaining = int(np.int64(kept))
         asked = _tally(votes, at, undecided[:asked], tree + 1, doubt_a_tree, out)
-    return out
 
 
-@njit(inline="always")
+@inlined
 def _tally(
     votes: np.ndarray, at: np.ndarray, undecided: np.ndarray, trees: int, doubt_a_tree: float, out: np.ndarray
 ) -> int:
@@ -108,5 +109,5 @@ def _tally(
         person = out[i, 0] = out[i, 0] + share * (np.float32(votes[at[i], 0] / 255) - out[i, 0])
         head = out[i, 1] = out[i, 1] + share * (np.float32(votes[at[i], 1] / 255) - out[i, 1])
         undecided[kept] = i
-        kept += int(max(min(person, 1 - person + head, 1 - head), 0) >= doubt_needed)
+        kept += int(max(min(np.float64(person), min(1 - person + head, 1 - head)), 0.0) >= doubt_needed)
     return kept

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from rc_detector.compiling import inlined, kernel
 from rc_detector.errors import MaskInputError
 
 FOCAL = 135.0  # cells per radian: 160x120 for a Kinect v1
@@ -16,7 +16,6 @@ class Grid(NamedTuple):
     """Cell (row, column) is the pixel (row * stride + stride // 2, column * stride + stride // 2)."""
 
     depth: np.ndarray  # uint16 (rows, columns), millimetres
-    links: np.ndarray  # uint8 (2, rows, columns): 1 where the surface continues to the RIGHT or DOWN
     stride: int
     focal: float  # in cells
 
@@ -27,9 +26,15 @@ class Grid(NamedTuple):
         if shape[0] * shape[1] > MAX_CELLS:
             size = f"{depth_mm.shape[1]}x{depth_mm.shape[0]}"
             raise MaskInputError(f"a focal length of {fx} is too short for a {size} image: it must be in pixels")
-        grid = cls(np.empty(shape, np.uint16), np.zeros((2, *shape), np.uint8), stride, fx / stride)
-        _thin(depth_mm, stride, grid.depth, grid.links)
-        return grid
+        depth = np.empty(shape, np.uint16)
+        _thin(depth_mm, stride, depth)
+        return cls(depth, stride, fx / stride)
+
+    def links(self) -> np.ndarray:
+        """uint8 (2, rows, columns): 1 where the surface continues to the RIGHT or DOWN."""
+        links = np.zeros((2, *self.depth.shape), np.uint8)
+        _link(self.depth, links)
+        return links
 
     def pick(self, image: np.ndarray) -> np.ndarray:
         """The values of a full-size image at the cells."""
@@ -52,22 +57,23 @@ def checked_depth(depth_mm: np.ndarray) -> np.ndarray:
     return depth_mm if depth_mm.flags.carray else depth_mm.copy()
 
 
-@njit(inline="always")
+@inlined
 def tolerance_mm(depth_mm: np.number) -> np.float32:
     """The largest step between neighbouring cells of one surface: a margin, a steep slope, and disparity noise."""
     z = np.float32(depth_mm)
     return np.float32(40) + z * (np.float32(0.015) + z * np.float32(4e-6))
 
 
-@njit(inline="always")
-def _continuous(a: np.uint16, b: np.uint16) -> np.bool_:
-    nearer = np.minimum(a, b)
+@inlined
+def is_continuous(a: np.uint16, b: np.uint16) -> np.bool_:
+    """Whether two neighbouring cells with these depths are of one surface."""
+    nearer = a if a < b else b
     return (nearer > 0) & (abs(np.float32(a) - np.float32(b)) < tolerance_mm(nearer))
 
 
-@njit(cache=True, nogil=True)
-def _thin(depth_mm: np.ndarray, stride: int, depth: np.ndarray, links: np.ndarray) -> None:
-    """Take each cell's pixel, or where that is a hole its upper left neighbour; then link the cells."""
+@kernel
+def _thin(depth_mm: np.ndarray, stride: int, depth: np.ndarray) -> None:
+    """Take each cell's pixel, or where that is a hole its upper left neighbour."""
     rows, columns = depth.shape
     start, spare = stride // 2, max(stride // 2 - 1, 0)
     for v in range(rows):
@@ -75,10 +81,15 @@ def _thin(depth_mm: np.ndarray, stride: int, depth: np.ndarray, links: np.ndarra
         for u in range(columns):
             at = np.uint64(u * stride)
             depth[v, u] = first[at] if first[at] else second[at]
+
+
+@kernel
+def _link(depth: np.ndarray, links: np.ndarray) -> None:
+    rows, columns = depth.shape
     for v in range(rows):
         here, right, below = depth[v], depth[v, 1:], depth[min(v + 1, rows - 1)]
         to_right, to_below = links[RIGHT, v], links[DOWN, v]
         for u in range(columns - 1):
-            to_right[u] = _continuous(here[u], right[u])
+            to_right[u] = is_continuous(here[u], right[u])
         for u in range(columns if v + 1 < rows else 0):
-            to_below[u] = _continuous(here[u], below[u])
+            to_below[u] = is_continuous(here[u], below[u])

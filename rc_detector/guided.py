@@ -1,9 +1,9 @@
 """The forest that settles the cells about which the network is in doubt: mostly outlines, and the neck."""
 
 import numpy as np
-from numba import njit
 
 from rc_detector import integral
+from rc_detector.compiling import kernel
 from rc_detector.context import Context
 from rc_detector.cues import FULL, fill_nearness
 from rc_detector.forest import Forest
@@ -44,7 +44,7 @@ class Doubts:
         return maps
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _list_doubtful(maps: np.ndarray, speakers: np.ndarray, wanted: np.ndarray, cells: np.ndarray) -> int:
     """List the flat indices of the wanted cells whose person or head is neither sure nor surely not; count them."""
     count = 0
@@ -56,7 +56,7 @@ def _list_doubtful(maps: np.ndarray, speakers: np.ndarray, wanted: np.ndarray, c
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _blend(answers: np.ndarray, cells: np.ndarray, maps: np.ndarray) -> None:
     for k, cell in enumerate(cells):
         for kind in range(2):

@@ -3,21 +3,16 @@
 import threading
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numba import njit
+from numpy import uint64
 
 from rc_detector import lanes
+from rc_detector.compiling import inlined, kernel
 from rc_detector.lanes import LANES
 from rc_detector.layers import Layer, Wiring, checked_halvings
-from rc_detector.plan import MULTIPLY, SPLIT, Plan
-
-
-class Workspace(NamedTuple):
-    flat: np.ndarray  # (images, size), with borders of zero
-    inputs: np.ndarray  # the views of those maps
-    results: list[np.ndarray]
+from rc_detector.plan import MULTIPLY, NO_TAP, SPLIT, Plan
 
 
 class Network:
@@ -30,16 +25,17 @@ class Network:
         read = {index for layer in layers for index in (layer.wiring.source, layer.wiring.skip)}
         self.results = [index for index in range(1, len(layers) + 1) if index not in read]
         self._of_thread = threading.local()
-        self._plan = lru_cache(4)(partial(Plan.of, self.layers))
+        self._plan = lru_cache(4)(partial(Plan.of, self.layers, self.results))
 
     def __call__(self, images: np.ndarray) -> list[np.ndarray]:
         """int16 maps (images, rows, columns, channels), from the same. ONE stands for 1."""
-        count, rows, columns, _ = images.shape
+        count, rows, columns, channels = images.shape
+        assert channels == self.inputs
         plan = self._plan(rows, columns)
-        flat, inputs, results = self._workspace(plan, count)
-        inputs[:count] = images
-        _run(flat[:count], plan.sweeps, plan.pixels, plan.weights, plan.biases)
-        return [result[:count].copy() for result in results]
+        results = np.empty((count, plan.result_size), np.int16)
+        steps = plan.input_spans, plan.sweeps, plan.pixels, plan.taps, plan.weights, plan.biases, plan.result_spans
+        _run(images.reshape(count, -1), self._flat(plan), *steps, results)
+        return [results[:, part].reshape(count, *shape) for part, shape in plan.result_parts]
 
     def arrays(self) -> dict[str, np.ndarray]:
         """What a model file holds of it."""
@@ -53,42 +49,80 @@ class Network:
         wirings = [Wiring(*row) for row in arrays["wiring"].astype(np.int32, casting="safe").tolist()]
         return cls([Layer(wiring, arrays[f"weights_{k}"], arrays[f"bias_{k}"]) for k, wiring in enumerate(wirings)])
 
-    def _workspace(self, plan: Plan, count: int) -> Workspace:
-        """For at least this many images. Each thread keeps its last: fresh memory is slow."""
+    def _flat(self, plan: Plan) -> np.ndarray:
+        """Room for one image's maps, with borders of zero. Each thread keeps its last: fresh memory is slow."""
         kept = self._of_thread
-        if getattr(kept, "plan", None) is not plan or len(kept.workspace.flat) < count:
-            flat = np.zeros((count, plan.extents[-1].end), np.int16)
-            inputs, *results = (plan.extents[index].view(flat) for index in (0, *self.results))
-            kept.plan, kept.workspace = plan, Workspace(flat, inputs, results)
-        return kept.workspace
+        if getattr(kept, "plan", None) is not plan:
+            kept.plan, kept.flat = plan, np.zeros(plan.size, np.int16)
+        return kept.flat
 
 
-@njit(cache=True, nogil=True)
-def _run(images: np.ndarray, sweeps: np.ndarray, pixels: np.ndarray, weights: np.ndarray, biases: np.ndarray) -> None:
-    """Each sweep makes LANES channels at a time: of a group of pixels, or of one tile."""
-    sources, skips, targets = pixels[0], pixels[1], pixels[2]
+@kernel
+def _run(
+    images: np.ndarray,
+    flat: np.ndarray,
+    input_spans: np.ndarray,
+    sweeps: np.ndarray,
+    pixels: np.ndarray,
+    taps: np.ndarray,
+    weights: np.ndarray,
+    biases: np.ndarray,
+    result_spans: np.ndarray,
+    results: np.ndarray,
+) -> None:
+    """The images take turns in `flat`, which so stays in the cache."""
     for image in range(len(images)):
-        flat = images[image]
-        for k in range(len(sweeps)):
-            sweep = sweeps[k]
-            channels, lowest, row_step = sweep["channels"], sweep["lowest"], sweep["row_step"]
+        _copy_spans(flat, input_spans, images[image], True)
+        for sweep in sweeps:
             if sweep["operation"] == MULTIPLY:
-                for first in range(sweep["first"], sweep["end"], lanes.pixels_at_once()):
-                    weight = sweep["weights"]
-                    for lane in range(0, channels, LANES):
-                        sums = lanes.start_sums(biases, sweep["bias"] + lane)
-                        for row in range(sweep["rows"]):
-                            for pair in range(sweep["run"] // 2):
-                                at = row * row_step + 2 * pair
-                                sums = lanes.multiply_add(sums, flat, sources, first, at, weights, weight)
-                                weight += 2 * LANES
-                        lanes.store_sums(sums, flat, skips, targets, first, lane, lowest)
-                continue
-            map_steps, term_step = (row_step, channels), sweep["term_step"]
-            for tile in range(sweep["first"], sweep["end"]):
-                for lane in range(0, channels, LANES):
-                    source, skip, target = sources[tile] + lane, skips[tile] + lane, targets[tile] + lane
-                    if sweep["operation"] == SPLIT:
-                        lanes.split_tile(flat, source, map_steps, target, term_step)
-                    else:
-                        lanes.join_tile(flat, source, term_step, skip, sweep["has_skip"], target, map_steps, lowest)
+                _multiply(flat, sweep, pixels, taps, weights, biases)
+            else:
+                _transform_tiles(flat, sweep, pixels)
+        _copy_spans(flat, result_spans, results[image], False)
+
+
+@inlined
+def _copy_spans(flat: np.ndarray, spans: np.ndarray, packed: np.ndarray, inwards: bool) -> None:
+    """Between these spans of `flat`, and `packed`, in which they follow each other."""
+    done = 0
+    for k in range(len(spans)):
+        span = flat[spans[k, 0] : spans[k, 1]]
+        source, target = (packed[done:], span) if inwards else (span, packed[done:])
+        for at in range(len(span)):
+            target[at] = source[at]
+        done += len(span)
+
+
+@inlined
+def _multiply(
+    flat: np.ndarray, sweep: np.void, pixels: np.ndarray, taps: np.ndarray, weights: np.ndarray, biases: np.ndarray
+) -> None:
+    """LANES channels of a group of pixels at a time."""
+    sources, skips, targets = pixels[0], pixels[1], pixels[2]
+    first_tap, lowest = uint64(sweep["taps"]), sweep["lowest"]
+    weight = sweep["weights"]
+    for lane in range(0, sweep["channels"], LANES):
+        first_weight, bias = weight, sweep["bias"] + lane
+        for first in range(sweep["first"], sweep["end"], lanes.pixels_at_once()):
+            sums = lanes.start_sums(biases, bias)
+            tap, weight = first_tap, first_weight
+            while True:
+                sums = lanes.multiply_add(sums, flat, sources, first, taps[tap], weights, weight)
+                tap += uint64(1)
+                weight += 2 * LANES
+                if taps[tap] == NO_TAP:
+                    break
+            lanes.store_sums(sums, flat, skips, targets, first, lane, lowest)
+
+
+@inlined
+def _transform_tiles(flat: np.ndarray, sweep: np.void, pixels: np.ndarray) -> None:
+    """Split or join LANES channels of one tile at a time."""
+    map_steps, term_step = (sweep["row_step"], sweep["channels"]), sweep["term_step"]
+    for tile in range(sweep["first"], sweep["end"]):
+        for lane in range(0, sweep["channels"], LANES):
+            source, skip, target = pixels[0, tile] + lane, pixels[1, tile] + lane, pixels[2, tile] + lane
+            if sweep["operation"] == SPLIT:
+                lanes.split_tile(flat, source, map_steps, target, term_step)
+            else:
+                lanes.join_tile(flat, source, term_step, skip, sweep["has_skip"], target, map_steps, sweep["lowest"])

@@ -7,7 +7,9 @@ needs 16 products a tile in place of 36. A tile's 4x4 window is split into 16 te
 of its own, and the results are joined.
 """
 
+import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ from rc_detector.lanes import GROUP, LANES, WEIGHT_BITS
 from rc_detector.layers import DOUBLE, HALVE, MOST_CHANNELS, NO_SKIP, SAME, Layer, Wiring
 
 MULTIPLY, SPLIT, JOIN = range(3)
+NO_TAP = -1
 _WEIGHT_TERMS = np.array([[1, 0, 0], [0.5, 0.5, 0.5], [0.5, -0.5, 0.5], [0, 0, 1]])
 _TERMS, _SHARED_TERM = 16, 5  # the second is added to all four pixels of a tile, and so takes the bias
 _TILES_AT_ONCE = 5 * GROUP  # few enough for their terms to stay in the cache
@@ -30,11 +33,10 @@ SWEEP = np.dtype(
         ("end", np.int64),
         ("channels", np.int64),  # that it writes
         ("lowest", np.int64),  # that it writes
-        ("row_step", np.int64),  # of the map that it reads; for JOIN, of the one that it writes
-        ("rows", np.int64),  # MULTIPLY: of the window, each one run of consecutive values
-        ("run", np.int64),
-        ("weights", np.int64),  # MULTIPLY: where they begin
+        ("taps", np.int64),  # MULTIPLY: where they begin
+        ("weights", np.int64),
         ("bias", np.int64),
+        ("row_step", np.int64),  # SPLIT: of the map that it reads; JOIN: of the one that it writes
         ("term_step", np.int64),  # SPLIT and JOIN: from one of a tile's terms to the next
         ("has_skip", np.int64),  # JOIN
     ]
@@ -57,13 +59,17 @@ class Extent(NamedTuple):
     def end(self) -> int:
         return self.start + (self.rows + 2) * self.row_step
 
-    def offsets(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    def offsets(self, rows: np.ndarray, columns: np.ndarray | int) -> np.ndarray:
         return self.start + (rows + 1) * self.row_step + (columns + 1) * self.channels
 
-    def view(self, flat: np.ndarray) -> np.ndarray:
-        """(images, rows, columns, channels) of flat arrays (images, size)."""
-        bordered = flat[:, self.start : self.end].reshape(len(flat), self.rows + 2, self.columns + 2, self.channels)
-        return bordered[:, 1:-1, 1:-1]
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return self.rows, self.columns, self.channels
+
+    def spans(self) -> np.ndarray:
+        """(rows, 2): where each row begins and ends, without its border."""
+        starts = self.offsets(np.arange(self.rows), 0)
+        return np.c_[starts, starts + self.columns * self.channels]
 
 
 class _Pixels(NamedTuple):
@@ -75,21 +81,34 @@ class _Pixels(NamedTuple):
 
 
 class Plan(NamedTuple):
-    extents: list[Extent]
+    size: int  # of the flat array
+    input_spans: np.ndarray
+    result_spans: np.ndarray  # of each result in turn
+    result_size: int  # of all the results, packed one after the other
+    result_parts: list[tuple[slice, tuple[int, int, int]]]  # where each lies among them, and its shape
     sweeps: np.ndarray  # SWEEP
     pixels: np.ndarray  # int32 (3, pixels): sources, skips and targets
+    taps: np.ndarray  # int32: for each window, the offsets of its pairs of values from its first, and then NO_TAP
     weights: np.ndarray  # int16
     biases: np.ndarray  # int32
 
     @classmethod
-    def of(cls, layers: Sequence[Layer], rows: int, columns: int) -> "Plan":
+    def of(cls, layers: Sequence[Layer], results: Sequence[int], rows: int, columns: int) -> "Plan":
+        """`results` are the indices of the maps that are wanted."""
         planner = _Planner(layers, rows, columns)
         for layer in layers:
             planner.add(layer)
+        shapes = [planner.extents[index].shape for index in results]
+        ends = list(accumulate(map(math.prod, shapes)))
         return cls(
-            extents=planner.extents,
+            size=planner.extents[-1].end,
+            input_spans=planner.extents[0].spans(),
+            result_spans=np.concatenate([planner.extents[index].spans() for index in results]),
+            result_size=ends[-1],
+            result_parts=list(zip(map(slice, [0, *ends], ends), shapes, strict=True)),
             sweeps=np.array(planner.sweeps, SWEEP),
             pixels=np.concatenate(planner.pixels, axis=1).astype(np.int32),
+            taps=np.concatenate(planner.taps).astype(np.int32),
             weights=np.concatenate(planner.weights).astype(np.int16),
             biases=np.concatenate(planner.biases).astype(np.int32),
         )
@@ -105,6 +124,7 @@ class _Planner:
         self.extents = [Extent(self._products_at + room, rows, columns, layers[0].weights.shape[2])]
         self.sweeps: list[tuple[int, ...]] = []
         self.pixels: list[np.ndarray] = []
+        self.taps: list[np.ndarray] = []
         self.weights: list[np.ndarray] = []
         self.biases: list[np.ndarray] = []
         self._listed = 0
@@ -123,8 +143,8 @@ class _Planner:
         else:
             rows, columns = np.indices((target.rows, target.columns)).reshape(2, -1)
             corners = source.offsets(rows * step - wiring.kernel // 2, columns * step - wiring.kernel // 2)
-            factors = self._add_factors(layer.weights, layer.bias)
-            self._sweep(MULTIPLY, self._pixels(wiring, corners, rows, columns), _lowest(wiring), source, **factors)
+            factors = self._add_factors(layer.weights, layer.bias, source.row_step)
+            self._sweep(MULTIPLY, self._pixels(wiring, corners, rows, columns), _lowest(wiring), **factors)
 
     def _add_doubling(self, layer: Layer, source: Extent, target: Extent) -> None:
         """One sweep for each corner of a 2x2 block."""
@@ -132,7 +152,7 @@ class _Planner:
             rows, columns = np.mgrid[top : target.rows : 2, left : target.columns : 2].reshape(2, -1)
             pixels = self._pixels(layer.wiring, source.offsets(rows // 2, columns // 2), rows, columns)
             factors = self._add_factors(layer.weights[top, left][None, None], layer.bias)
-            self._sweep(MULTIPLY, pixels, _lowest(layer.wiring), source, **factors)
+            self._sweep(MULTIPLY, pixels, _lowest(layer.wiring), **factors)
 
     def _add_tiled(self, layer: Layer, source: Extent, target: Extent) -> None:
         """Along an odd side, the last tile overlaps its neighbour."""
@@ -148,34 +168,38 @@ class _Planner:
             places = np.arange(len(rows)) * target.channels
             terms, products, no_skips = self._terms_at + places, self._products_at + places, 0 * places
             windows = _Pixels(source.offsets(rows - 1, columns - 1), no_skips, terms)
-            self._sweep(SPLIT, windows, _NO_LIMIT, source, term_step=term_step)
+            self._sweep(SPLIT, windows, _NO_LIMIT, row_step=source.row_step, term_step=term_step)
             for term in range(_TERMS):
                 pixels = _Pixels(terms + term * term_step, no_skips, products + term * term_step)
-                self._sweep(MULTIPLY, pixels, _NO_LIMIT, source, **factors[term])
+                self._sweep(MULTIPLY, pixels, _NO_LIMIT, **factors[term])
             tiles = self._pixels(wiring, products, rows, columns)
-            self._sweep(JOIN, tiles, _lowest(wiring), target, term_step=term_step, has_skip=wiring.skip != NO_SKIP)
+            has_skip = wiring.skip != NO_SKIP
+            self._sweep(JOIN, tiles, _lowest(wiring), row_step=target.row_step, term_step=term_step, has_skip=has_skip)
 
     def _pixels(self, wiring: Wiring, sources: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> _Pixels:
         """For these pixels of the newest map."""
         skips = 0 * rows if wiring.skip == NO_SKIP else self.extents[wiring.skip].offsets(rows, columns)
         return _Pixels(sources, skips, self.extents[-1].offsets(rows, columns))
 
-    def _add_factors(self, weights: np.ndarray, bias: np.ndarray) -> dict[str, int]:
+    def _add_factors(self, weights: np.ndarray, bias: np.ndarray, row_step: int = 0) -> dict[str, int]:
         """The fields of a sweep that multiplies by these weights (rows, columns, inputs, outputs)."""
         rows, columns, inputs, outputs = weights.shape
-        places = {"weights": sum(map(len, self.weights)), "bias": sum(map(len, self.biases))}
+        lists = {"taps": self.taps, "weights": self.weights, "bias": self.biases}
+        places = {name: sum(map(len, parts)) for name, parts in lists.items()}
+        taps = np.add.outer(np.arange(rows) * row_step, np.arange(0, columns * inputs, 2))
+        self.taps.append(np.append(taps, NO_TAP))
         # In the order that the kernel reads them: by block of outputs, pair of inputs, lane, input.
         self.weights.append(weights.reshape(-1, 2, outputs // LANES, LANES).transpose(2, 0, 3, 1).ravel())
         self.biases.append(bias + _HALF)
-        return {"rows": rows, "run": columns * inputs, **places}
+        return places
 
-    def _sweep(self, operation: int, pixels: _Pixels, lowest: int, stepped: Extent, **fields: int) -> None:
+    def _sweep(self, operation: int, pixels: _Pixels, lowest: int, **fields: int) -> None:
         """To multiply, the last pixel is repeated until the last group is full."""
         count = len(pixels.sources)
         padded = count + (-count % GROUP if operation == MULTIPLY else 0)
         self.pixels.append(np.array(pixels).take(np.arange(padded), axis=1, mode="clip"))
         fields |= {"operation": operation, "first": self._listed, "end": self._listed + padded, "lowest": lowest}
-        fields |= {"channels": self.extents[-1].channels, "row_step": stepped.row_step}
+        fields["channels"] = self.extents[-1].channels
         self.sweeps.append(tuple(fields.get(name, 0) for name in SWEEP.names or ()))
         self._listed += padded
 

@@ -17,8 +17,8 @@ class Spreader:
 
     def __init__(self, grid: Grid, owner: np.ndarray) -> None:
         self._owner = owner
-        self._links = grid.links
-        self._decay, self._gain = _weights(grid.depth, grid.links, np.float32(grid.focal))
+        self._links = grid.links()
+        self._decay, self._gain = _weights(grid.depth, self._links, np.float32(grid.focal))
 
     def spread(self, probabilities: np.ndarray, count: int = MAPS) -> np.ndarray:
         """The first `count` maps, int16 (count, rows, columns) from 0 to FULL, of probabilities (samples + 1, 2)."""

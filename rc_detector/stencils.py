@@ -3,10 +3,13 @@
 A probe is int32 (column, row, scale's index): the place at which features are read.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numpy import uint64
+
+from rc_detector.compiling import inlined, kernel
 
 # Two squares, by their upper left corners. A feature is two such pairs; `more` says whether the second counts.
 PAIR = np.dtype(
@@ -20,23 +23,43 @@ PAIR = np.dtype(
     ]
 )
 REACH = 512  # pixels: the furthest that a square is placed from its probe
+_SIDES_KEPT = 16
 
 
-class Steps(NamedTuple):
-    row: np.uint64
-    channel: np.uint64
-    second_pair: np.uint64  # from a feature's first pair to its second
+class FlatFeatures(NamedTuple):
+    """The integrals and the stencils as flat arrays, and where things are in them.
 
+    Indices are unsigned, which spares a test for negatives.
+    """
 
-class Offsets(NamedTuple):
-    """Where things are in the flat integrals and stencils. Indices are unsigned, which spares a test for negatives."""
-
-    lefts: np.ndarray  # for a column + REACH, its offset in the integrals. One beyond the margin is moved in
+    sums: np.ndarray
+    table: np.ndarray
+    lefts: np.ndarray  # for a column + REACH, its offset in `sums`. One beyond the margin is moved in
     tops: np.ndarray  # the same for a row
-    steps: Steps
-    columns: np.ndarray  # for each probe, its index in `lefts`
-    rows: np.ndarray  # its index in `tops`
-    firsts: np.ndarray  # the index of the first stencil of its scale
+    row_step: int  # in `sums`
+    channel_step: int
+    scale_step: int  # in `table`
+    pair_step: int  # from a feature's first pair to its second
+
+    @classmethod
+    def of(cls, integrals: np.ndarray, stencils: np.ndarray, margin: int) -> "FlatFeatures":
+        _, height, width = integrals.shape
+        return cls(
+            sums=integrals.ravel(),
+            table=stencils.ravel(),
+            lefts=_offsets(width, margin, 1),
+            tops=_offsets(height, margin, width),
+            row_step=width,
+            channel_step=height * width,
+            scale_step=stencils.shape[2],
+            pair_step=stencils.size // 2,
+        )
+
+
+@lru_cache(_SIDES_KEPT)
+def _offsets(size: int, margin: int, step: int) -> np.ndarray:
+    places = np.arange(size + 2 * REACH) - REACH + margin
+    return (places.clip(0, size - 1 - margin) * step).astype(np.uint32)
 
 
 def make_stencils(features: np.ndarray, scales: np.ndarray, largest_side: int) -> np.ndarray:
@@ -55,73 +78,36 @@ def make_stencils(features: np.ndarray, scales: np.ndarray, largest_side: int) -
     return stencils
 
 
-@njit(cache=True, nogil=True)
-def lay_out(integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int) -> Offsets:
-    _, height, width = integrals.shape
-    columns = np.empty(len(probes), np.uint32)
-    rows = np.empty(len(probes), np.uint32)
-    firsts = np.empty(len(probes), np.uint32)
-    for i in range(len(probes)):
-        columns[i] = probes[i, 0] + margin + REACH
-        rows[i] = probes[i, 1] + margin + REACH
-        firsts[i] = probes[i, 2] * stencils.shape[2]
-    return Offsets(
-        lefts=_offsets(width, margin, 1),
-        tops=_offsets(height, margin, width),
-        steps=Steps(np.uint64(width), np.uint64(height * width), np.uint64(stencils.size // 2)),
-        columns=columns,
-        rows=rows,
-        firsts=firsts,
-    )
+def compute(integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int) -> np.ndarray:
+    """Every feature at every probe, float32 (probes, features)."""
+    out = np.empty((len(probes), stencils.shape[2]), np.float32)
+    _compute(FlatFeatures.of(integrals, stencils, margin), probes, out)
+    return out
 
 
-@njit(inline="always")
-def _offsets(size: int, margin: int, step: int) -> np.ndarray:
-    offsets = np.empty(size + 2 * REACH, np.uint32)
-    for k in range(len(offsets)):
-        offsets[k] = min(max(k - REACH, 0), size - 1 - margin) * step
-    return offsets
+@kernel
+def _compute(flat: FlatFeatures, probes: np.ndarray, out: np.ndarray) -> None:
+    for probe in range(len(probes)):
+        for feature in range(out.shape[1]):
+            out[probe, feature] = feature_value(flat, probes, uint64(probe), feature)
 
 
-@njit(inline="always")
-def feature_value(
-    sums: np.ndarray,
-    table: np.ndarray,
-    lefts: np.ndarray,
-    tops: np.ndarray,
-    steps: Steps,
-    column: np.uint32,
-    row: np.uint32,
-    index: np.uint64,
-) -> np.float32:
-    """The feature at this `index` of the flat stencils, at one probe.
-
-    The `Offsets` come apart, because Numba counts a reference at every use of an array that is in a tuple.
-    """
+@inlined
+def feature_value(flat: FlatFeatures, probes: np.ndarray, probe: uint64, feature: int) -> np.float32:
+    sums, table, lefts, tops, row_step, channel_step, scale_step, pair_step = flat
+    column, row = probes[probe, 0] + REACH, probes[probe, 1] + REACH
+    index = uint64(probes[probe, 2] * scale_step + feature)
     total = np.float32(0)
     while True:
         pair = table[index]
         for k in range(2):
-            left = lefts[np.uint64(column + pair["column"][k])]
-            top = tops[np.uint64(row + pair["row"][k])]
-            side = np.uint64(pair["side"][k])
-            upper = pair["channel"] * steps.channel + left + top
-            lower = upper + side * steps.row
+            left = lefts[uint64(column + pair["column"][k])]
+            top = tops[uint64(row + pair["row"][k])]
+            side = uint64(pair["side"][k])
+            upper = pair["channel"] * uint64(channel_step) + left + top
+            lower = upper + side * uint64(row_step)
             inside = np.int32(sums[upper] - sums[upper + side] - sums[lower] + sums[lower + side])
             total += pair["weight"][k] * np.float32(inside)
         if not pair["more"]:
             return total
-        index += steps.second_pair
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def compute(integrals: np.ndarray, stencils: np.ndarray, probes: np.ndarray, margin: int) -> np.ndarray:
-    """Every feature at every probe, float32 (probes, features)."""
-    sums, table = integrals.ravel(), stencils.ravel()
-    lefts, tops, steps, columns, rows, firsts = lay_out(integrals, stencils, probes, margin)
-    out = np.empty((len(probes), stencils.shape[2]), np.float32)
-    for probe in range(len(probes)):
-        for feature in range(out.shape[1]):
-            index = np.uint64(firsts[probe] + feature)
-            out[probe, feature] = feature_value(sums, table, lefts, tops, steps, columns[probe], rows[probe], index)
-    return out
+        index += uint64(pair_step)

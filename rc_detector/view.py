@@ -1,9 +1,12 @@
 """One image on its way through the forests: its samples, their probabilities so far, and the integrals to ask next."""
 
+import math
+
 import numpy as np
 from numba import njit
 
 from rc_detector import integral
+from rc_detector.compiling import kernel
 from rc_detector.cues import CUES, cues
 from rc_detector.features import PAPER_LARGEST_SIDE
 from rc_detector.forest import Forest
@@ -65,14 +68,20 @@ class Survey:
         return self._spreader.spread(self.probabilities, 2)
 
 
-@njit(cache=True, nogil=True)
 def place_probes(cells: np.ndarray, depth: np.ndarray, focal: float) -> np.ndarray:
+    """A probe at each of these flat indices of a grid, with the scale that is nearest to its depth's."""
     probes = np.empty((len(cells), 3), np.int32)
-    for i, cell in enumerate(cells):
-        row, column = divmod(cell, np.uint32(depth.shape[1]))
-        steps = np.log(np.float32(1000 * focal / _LEAST_SCALE / depth[row, column])) / np.log(_SCALE_STEP)
-        probes[i, 0], probes[i, 1], probes[i, 2] = column, row, min(max(steps + 0.5, 0), _SCALE_COUNT - 1)
+    _place_probes(cells, depth, focal, probes)
     return probes
+
+
+@kernel
+def _place_probes(cells: np.ndarray, depth: np.ndarray, focal: float, probes: np.ndarray) -> None:
+    for i in range(len(cells)):
+        row = cells[i] // np.uint32(depth.shape[1])
+        column = cells[i] % np.uint32(depth.shape[1])
+        steps = math.log(np.float32(1000 * focal / _LEAST_SCALE / depth[row, column])) / math.log(_SCALE_STEP)
+        probes[i, 0], probes[i, 1], probes[i, 2] = column, row, min(max(steps + 0.5, 0.0), _SCALE_COUNT - 1.0)
 
 
 @njit(cache=True, nogil=True)

@@ -86,11 +86,10 @@ class Classifier:
     def shape_evidence(self, cloud: np.ndarray, top_m: float) -> float:
         """The part of `evidence` that the voxels give, for contiguous float32 points; NaN if none is near a body."""
         model = self.model
-        values = self._features(normalise(cloud, top_m) if model.normalised else cloud)
+        score = self._trees(self._features(normalise(cloud, top_m) if model.normalised else cloud))
         # A small model's few voxels can all miss a real body, and its trees have learned what that means.
-        if np.isnan(values).all() and not (np.abs(cloud - _BODY_CENTRE_M) < _BODY_REACH_M).all(axis=1).any():
+        if score == self._trees.of_nothing and not (np.abs(cloud - _BODY_CENTRE_M) < _BODY_REACH_M).all(axis=1).any():
             return math.nan
-        score = self._trees(values)
         return model.log_odds_per_score * (score if model.normalised else score + model.bias)
 
     def stature_evidence(self, top_m: float, sd_m: float = 0.0) -> float:

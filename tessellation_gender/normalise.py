@@ -1,9 +1,9 @@
 """A person's points brought to one stature and stood upright, so that a voxel covers the same part of everybody."""
 
 import numpy as np
-from numba import njit
 from numpy import uint64
 
+from tessellation_gender.compiling import kernel
 from tessellation_gender.errors import GenderInputError
 
 REFERENCE_STATURE_M = 1.7
@@ -31,7 +31,7 @@ def normalise(points: np.ndarray, top_m: float) -> np.ndarray:
     return out[: _normalise(points, np.float32(REFERENCE_STATURE_M / top_m), out)]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _normalise(points: np.ndarray, scale: np.float32, out: np.ndarray) -> int:
     step = len(points) / max(len(out), 1)
     count = uint64(0)

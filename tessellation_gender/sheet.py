@@ -7,11 +7,11 @@ of one sheet, and a voxel's moments are four entries of its prefix sums. A point
 import math
 
 import numpy as np
-from numba import njit
 from numpy import uint64
 from numpy.polynomial import Chebyshev, Polynomial
 
 from tessellation_gender import features
+from tessellation_gender.compiling import inlined, kernel
 from tessellation_gender.features import MIN_POINTS, NO_SPREAD, cubic_of
 from tessellation_gender.moments import ORIGIN_Z, XX, XY, XZ, YY, YZ, ZZ, N, X, Y, Z
 
@@ -44,6 +44,7 @@ class Sheet:
         y_faces, z_faces = np.unique(steps[..., 0]), np.unique(steps[..., 1])
         self._origin = float(voxels[0, 0, 0]), float(voxels[0, 1, 0]), y_faces[0] * _STEP_M, z_faces[0] * _STEP_M
         self._y_cells, self._z_cells = _cell_of_each_step(y_faces), _cell_of_each_step(z_faces)
+        self._crossings = len(y_faces) * len(z_faces)
         y, z = np.searchsorted(y_faces, steps[..., 0]), np.searchsorted(z_faces, steps[..., 1])
         corners = (z[:, :, None] * len(y_faces) + y[:, None, :]).reshape(-1, 4).astype(np.uint32)
         self._corners = np.pad(corners, [(0, -len(voxels) % _BLOCK), (0, 0)])
@@ -52,8 +53,11 @@ class Sheet:
 
     def all_values(self, points: np.ndarray) -> np.ndarray:
         """float32: every feature of every voxel, among which the columns are at `places`."""
-        sums = _prefix_sums(points, self._origin, self._y_cells, self._z_cells)
-        return _voxel_features(sums, self._corners, len(points))
+        sums = np.zeros((self._crossings, _MOMENTS))
+        _prefix_sums(points, self._origin, self._y_cells, self._z_cells, sums)
+        values = np.empty(len(self._corners) * _KINDS, np.float32)
+        _voxel_features(sums, self._corners, len(points), np.empty(_MOMENTS * _BLOCK), values)
+        return values
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         return self.all_values(points)[self.places]
@@ -64,14 +68,17 @@ def _cell_of_each_step(faces: np.ndarray) -> np.ndarray:
     return np.searchsorted(faces, np.arange(faces[0], faces[-1]), side="right").astype(np.uint32)
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
+@kernel
 def _prefix_sums(
-    points: np.ndarray, origin: tuple[float, float, float, float], y_cells: np.ndarray, z_cells: np.ndarray
-) -> np.ndarray:
-    """(faces along z · faces along y, moments): the sums over the points that are under and to the right of each."""
+    points: np.ndarray,
+    origin: tuple[float, float, float, float],
+    y_cells: np.ndarray,
+    z_cells: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Fill zeroed `sums`: for each crossing of two faces, the moments of the points under it and to its right."""
     near, far, right, bottom = origin
     rows, columns = int(z_cells[-1]) + 1, int(y_cells[-1]) + 1
-    sums = np.zeros((rows * columns, _MOMENTS))
     for i in range(len(points)):
         x, y, z = np.float64(points[i, 0]), np.float64(points[i, 1]), np.float64(points[i, 2])
         y_step, z_step = (y - right) * (1 / _STEP_M), (z - bottom) * (1 / _STEP_M)
@@ -86,21 +93,18 @@ def _prefix_sums(
             here, beside, below = uint64(at), uint64(at - 1), uint64(at - columns)
             for moment in range(_MOMENTS):
                 sums[here, moment] += sums[beside, moment] + sums[below, moment] - sums[below - uint64(1), moment]
-    return sums
 
 
-@njit(inline="always")
+@inlined
 def _inside(sums: np.ndarray, corners: tuple[int, int, int, int], moment: int) -> float:
     upper = sums[corners[3], moment] - sums[corners[2], moment]
     lower = sums[corners[1], moment] - sums[corners[0], moment]
     return upper - lower
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
-def _voxel_features(sums: np.ndarray, corners: np.ndarray, total: int) -> np.ndarray:
+@kernel
+def _voxel_features(sums: np.ndarray, corners: np.ndarray, total: int, moments: np.ndarray, out: np.ndarray) -> None:
     """Block by block: the voxels' moments are fetched, and then all their features are worked out side by side."""
-    out = np.empty(len(corners) * _KINDS, np.float32)
-    moments = np.empty(_MOMENTS * _BLOCK)
     for first in range(0, len(corners), _BLOCK):
         for k in range(_BLOCK):
             voxel = uint64(first + k)
@@ -108,10 +112,9 @@ def _voxel_features(sums: np.ndarray, corners: np.ndarray, total: int) -> np.nda
             for moment in range(_MOMENTS):
                 moments[moment * _BLOCK + k] = _inside(sums, four, moment)
         _block_features(moments, 1 / total, out[first * _KINDS :])
-    return out
 
 
-@njit(error_model="numpy", fastmath={"contract"})
+@inlined
 def _block_features(moments: np.ndarray, per_point: float, out: np.ndarray) -> None:
     """Both arrays have one quantity after another, each for _BLOCK voxels. With no branch, this is vectorised."""
     for k in range(_BLOCK):
@@ -134,7 +137,7 @@ def _block_features(moments: np.ndarray, per_point: float, out: np.ndarray) -> N
             out[kind * _BLOCK + k] = values[kind]
 
 
-@njit(inline="always")
+@inlined
 def _least_eigenvalue(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> float:
     """The trigonometric root of the characteristic cubic, with a polynomial in place of its cosines."""
     mean, radius, cosine = cubic_of(xx, yy, zz, xy, xz, yz)
@@ -145,6 +148,6 @@ def _least_eigenvalue(xx: float, yy: float, zz: float, xy: float, xz: float, yz:
     return max(mean - 2 * radius * trisected, 0.0)
 
 
-@njit(inline="always")
+@inlined
 def _root(variance: float) -> float:
     return np.float64(math.sqrt(np.float32(0.0 if variance < 0 else variance)))

@@ -1,8 +1,12 @@
 """The sum of a model's trees."""
 
+import math
+from functools import cached_property
+
 import numpy as np
-from numba import njit
 from numpy import uint64
+
+from tessellation_gender.compiling import kernel
 
 
 class TreeSum:
@@ -18,22 +22,33 @@ class TreeSum:
 
     def __call__(self, values: np.ndarray) -> float:
         """The score of one cloud's float32 `values`."""
-        return _sum_trees(values, self._splits, self._thresholds, self._missing_right, self._leaves)
+        asked = np.empty(len(self._leaves), np.float32)
+        reached = np.zeros(len(self._leaves), np.uint8)
+        return _sum_trees(values, self._splits, self._thresholds, self._missing_right, self._leaves, asked, reached)
+
+    @cached_property
+    def of_nothing(self) -> float:
+        """The score when every value is missing."""
+        return self(np.full(int(self._splits.max()) + 1, np.nan, np.float32))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sum_trees(
-    values: np.ndarray, splits: np.ndarray, thresholds: np.ndarray, missing_right: np.ndarray, leaves: np.ndarray
+    values: np.ndarray,
+    splits: np.ndarray,
+    thresholds: np.ndarray,
+    missing_right: np.ndarray,
+    leaves: np.ndarray,
+    asked: np.ndarray,
+    reached: np.ndarray,
 ) -> float:
     depth, trees = splits.shape
-    asked = np.empty(trees, np.float32)
-    reached = np.zeros(trees, np.uint8)
     for level in range(depth):
         for tree in range(trees):
             asked[tree] = values[splits[level, tree]]
         for tree in range(trees):
             value = asked[tree]
-            right = (value > thresholds[level, tree]) | (np.isnan(value) & missing_right[level, tree])
+            right = (value > thresholds[level, tree]) | (math.isnan(value) & missing_right[level, tree])
             reached[tree] |= np.uint8(right) << np.uint8(level)
     score = 0.0
     for tree in range(trees):

@@ -1,22 +1,24 @@
 """What one frame shows of each person, in the terms that results use."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from depth_people.detection.candidates import Candidates
-from depth_people.detection.outlines import Labels
+from depth_people.detection.judgement import LYING, POSTURES, Judgement
+from depth_people.detection.outlines import Labels, Outline, is_of_region
+from depth_people.detection.regions import Region
 from depth_people.detection.segmented import Segmented
-from depth_people.detection.verifier import LYING, POSTURES
 from depth_people.geometry.camera import Camera
 from depth_people.geometry.rigid import Vector
+from depth_people.geometry.vectors import Rigid
+from rc_detector import kernel
 
 _HEAD_RADIUS_M = 0.1
 _LEAST_HEAD_M2 = 0.003  # a tenth of a head
 _LEAST_SIDE_M = 0.2
 _SURE_FACING = 0.5  # under this probability the facing can't be told
-_PLACED = np.dtype([(name, np.float64, 3) for name in ("position", "size", "head")])
 
 
 class Body(NamedTuple):
@@ -39,52 +41,58 @@ class Body(NamedTuple):
 
 
 def describe_bodies(
-    segmented: Segmented, candidates: Candidates, judgements: np.ndarray, regions: np.ndarray, labels: Labels
+    segmented: Segmented,
+    candidates: Candidates,
+    judgements: Sequence[Judgement],
+    regions: Sequence[Region],
+    labels: Labels,
 ) -> dict[int, Body]:
     """The body of each region that has any cells, by the region's index. `judgements` go with the regions."""
     camera, stride = segmented.camera, segmented.grid.stride
-    placed = np.empty(len(regions), _PLACED)
-    is_lying = judgements["posture"] == LYING
-    _place(regions, is_lying, candidates.level, candidates.has_floor, placed)
+    level_from_optical = Rigid(candidates.level)
     bodies = {}
-    rows = zip(*map(_rows, (judgements, regions, labels.outlines, placed)), strict=True)
-    for k, (judgement, region, outline, place) in enumerate(rows):
-        if outline["last_column"] < 0:
+    rows = zip(judgements, regions, labels.outlines, strict=True)
+    for k, (judgement, region, outline) in enumerate(rows):
+        if outline.last_column < 0:
             continue
-        column, row, radius = _head_disc(place["head"], camera)
+        middle, size = _upright_box(region, judgement.posture == LYING, candidates.has_floor)
+        head = level_from_optical.move_back(region.head)
+        column, row, radius = _head_disc(head, camera)
         is_inside = 0 <= column < camera.width and 0 <= row < camera.height
-        head_visible = is_inside and judgement["head_visible"] and region["head_area"] > _LEAST_HEAD_M2
-        crown_shows = head_visible and row > 0.8 * radius and outline["crown_z"] > -np.inf
-        knows_facing = judgement["posture"] != LYING and judgement["facing_probability"] > _SURE_FACING
+        head_visible = is_inside and judgement.head_visible and region.head_area > _LEAST_HEAD_M2
+        crown_shows = head_visible and row > 0.8 * radius and outline.crown_z > -np.inf
+        knows_facing = judgement.posture != LYING and judgement.facing_probability > _SURE_FACING
         box_px = _box(outline, stride, camera)
-        head_z = place["head"][2]
         bodies[k] = Body(
-            score=judgement["score"],
-            position=tuple(place["position"]),
-            size=tuple(place["size"]),
-            height_m=outline["crown_z"] if candidates.has_floor and crown_shows else None,
-            head=tuple(place["head"]),
-            head_px=_nearest_own_pixel(labels.owners, k + 1, segmented.depth_mm, stride, column, row, head_z, box_px),
+            score=judgement.score,
+            position=level_from_optical.move_back(middle),
+            size=size,
+            height_m=outline.crown_z if candidates.has_floor and crown_shows else None,
+            head=head,
+            head_px=_nearest_own_pixel(labels.packed, k, segmented.depth_mm, stride, column, row, head[2], box_px),
             box_px=box_px,
             head_visible=head_visible,
-            posture=POSTURES[judgement["posture"]],
-            facing=tuple(judgement["facing"]) if knows_facing else None,
-            stature_m=judgement["stature_m"],
-            stoop_m=judgement["stoop_m"],
-            upper_area_m2=region["upper_area"],
+            posture=POSTURES[judgement.posture],
+            facing=judgement.facing if knows_facing else None,
+            stature_m=judgement.stature_m,
+            stoop_m=judgement.stoop_m,
+            upper_area_m2=region.upper_area,
             at_edge=not (radius < column < camera.width - radius and 0.8 * radius < row < camera.height - 4 * radius),
         )
     return bodies
 
 
-def _rows(records: np.ndarray) -> list[dict[str, Any]]:
-    """The records as plain Python values, which are several times quicker to read one by one."""
-    names = records.dtype.names or ()
-    columns = [records[name].tolist() for name in names]
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+def _upright_box(region: Region, is_lying: bool, has_floor: bool) -> tuple[Vector, Vector]:
+    """Its middle in the level frame, and its size. It holds all that shows, the head, and hidden legs to the floor."""
+    (x, y, z), low, high = region.centre, region.low, region.high
+    top = max(high[2], region.head[2] + _HEAD_RADIUS_M)
+    bottom = low[2] if is_lying else min(low[2], 0.0 if has_floor else 2 * z - top)
+    depth = max(2 * (high[0] - x), 2 * (x - low[0]), _LEAST_SIDE_M)
+    width = max(2 * (high[1] - y), 2 * (y - low[1]), _LEAST_SIDE_M)
+    return (x, y, (top + bottom) / 2), (depth, width, max(top - bottom, _LEAST_SIDE_M))
 
 
-def _head_disc(head: list[float], camera: Camera) -> tuple[float, float, float]:
+def _head_disc(head: Vector, camera: Camera) -> tuple[float, float, float]:
     """Its column, row and radius in pixels."""
     x, y, z = head
     z = max(z, 0.1)
@@ -92,40 +100,20 @@ def _head_disc(head: list[float], camera: Camera) -> tuple[float, float, float]:
     return x / z * fx + cx, y / z * fy + cy, _HEAD_RADIUS_M / z * fx
 
 
-def _box(outline: dict[str, Any], stride: int, camera: Camera) -> tuple[int, int, int, int]:
+def _box(outline: Outline, stride: int, camera: Camera) -> tuple[int, int, int, int]:
     """The pixels that the cells can be painted on: half a cell more on each side."""
     return (
-        max(int((outline["first_column"] - 0.5) * stride), 0),
-        max(int((outline["first_row"] - 0.5) * stride), 0),
-        min(int((outline["last_column"] + 1.5) * stride), camera.width),
-        min(int((outline["last_row"] + 1.5) * stride), camera.height),
+        max(int((outline.first_column - 0.5) * stride), 0),
+        max(int((outline.first_row - 0.5) * stride), 0),
+        min(int((outline.last_column + 1.5) * stride), camera.width),
+        min(int((outline.last_row + 1.5) * stride), camera.height),
     )
 
 
-@njit(cache=True, nogil=True)
-def _place(regions: np.ndarray, is_lying: np.ndarray, level: np.ndarray, has_floor: bool, placed: np.ndarray) -> None:
-    """The upright box holds all that shows, the head, and hidden legs down to the floor."""
-    for k, region in enumerate(regions):
-        centre, head, low, high = region["centre"], region["head"], region["low"], region["high"]
-        top = max(high[2], head[2] + _HEAD_RADIUS_M)
-        bottom = low[2] if is_lying[k] else min(low[2], 0.0 if has_floor else 2 * centre[2] - top)
-        for axis in range(3):
-            side = top - bottom if axis == 2 else 2 * max(high[axis] - centre[axis], centre[axis] - low[axis])
-            placed[k]["size"][axis] = max(side, _LEAST_SIDE_M)
-            placed[k]["position"][axis] = _optical_coordinate(level, axis, centre[0], centre[1], (top + bottom) / 2)
-            placed[k]["head"][axis] = _optical_coordinate(level, axis, head[0], head[1], head[2])
-
-
-@njit(inline="always")
-def _optical_coordinate(level: np.ndarray, axis: int, x: float, y: float, z: float) -> float:
-    """Of a point of the level frame, whose origin is straight under the camera."""
-    return level[0, axis] * x + level[1, axis] * y + level[2, axis] * (z - level[2, 3])
-
-
-@njit(cache=True, nogil=True)
+@kernel
 def _nearest_own_pixel(
-    owners: np.ndarray,
-    label: int,
+    labels: np.ndarray,
+    region: int,
     depth_mm: np.ndarray,
     stride: int,
     u: float,
@@ -135,15 +123,17 @@ def _nearest_own_pixel(
 ) -> tuple[int, int]:
     """The pixel (u, v) if it shows the head whose centre is at depth z; else the person's nearest with a reading."""
     height, width = depth_mm.shape
-    best_u, best_v = int(min(max(u + 0.5, 0), width - 1)), int(min(max(v + 0.5, 0), height - 1))
-    is_own = owners[min(best_v // stride, owners.shape[0] - 1), min(best_u // stride, owners.shape[1] - 1)] == label
+    best_u, best_v = int(min(max(u + 0.5, 0.0), width - 1.0)), int(min(max(v + 0.5, 0.0), height - 1.0))
+    rows, columns = labels.shape
+    is_own = is_of_region(labels[min(best_v // stride, rows - 1), min(best_u // stride, columns - 1)], region)
     if is_own and -0.24 < depth_mm[best_v, best_u] / 1000 - z < 0.1:
         return best_u, best_v
+    left, top, right, bottom = box
     least = np.inf
-    for row in range(box[1] // stride, min(box[3] // stride, owners.shape[0])):
-        for column in range(box[0] // stride, min(box[2] // stride, owners.shape[1])):
+    for row in range(top // stride, bottom // stride):
+        for column in range(left // stride, right // stride):
             x, y = column * stride + stride // 2, row * stride + stride // 2
-            squared = (x - u) ** 2 + (y - v) ** 2
-            if owners[row, column] == label and depth_mm[y, x] and squared < least:
+            squared = (x - u) ** 2.0 + (y - v) ** 2.0
+            if is_of_region(labels[row, column], region) and squared < least and depth_mm[y, x]:
                 least, best_u, best_v = squared, x, y
     return best_u, best_v

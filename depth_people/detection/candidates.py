@@ -4,13 +4,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from depth_people.detection.cells import NOBODY, cell_intrinsics, likely_cells
 from depth_people.detection.height_map import cut_cylinders
 from depth_people.detection.segmented import Segmented
 from depth_people.geometry.floor import Floor
 from depth_people.geometry.rigid import Vector
+from rc_detector import kernel
 
 # What is smaller or fainter than this is next to never accepted, and is not worth the verifier's time.
 _FEWEST_CELLS, _LEAST_AREA_M2, _LEAST_PERSON = 2, 0.015, 0.33
@@ -60,7 +60,7 @@ def _level_of(up: Vector) -> np.ndarray:
     return level
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _measure(
     cells: np.ndarray,
     owners: np.ndarray,

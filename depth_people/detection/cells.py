@@ -1,10 +1,11 @@
 """The likely person cells as points in space. Only every second cell is taken: those that the network answers for."""
 
 import numpy as np
-from numba import njit
+from numpy import uint64
 
 from depth_people.geometry.camera import Camera
-from rc_detector import FINE_STEP, ONE, VOTE_UNIT_M, Context, Grid
+from depth_people.geometry.rigid import Vector
+from rc_detector import FINE_STEP, ONE, VOTE_UNIT_M, Context, Grid, inlined, kernel
 
 NOBODY = -1  # the owner of a cell that is no candidate's
 LIKELY = 200  # thousandths of person from which a cell counts
@@ -44,7 +45,7 @@ def likely_cells(
     return cells[:count]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _lift(
     depth: np.ndarray,
     intrinsics: tuple[float, float, float, float],
@@ -57,15 +58,18 @@ def _lift(
 ) -> int:
     fx, fy, cx, cy = intrinsics
     per_column, per_row, vote_m = 1 / fx, 1 / fy, VOTE_UNIT_M / ONE
+    person, head, forests_person = network_maps[0], network_maps[1], forest_maps[0]
     count, speaker = 0, -1
     for v in range(0, depth.shape[0], FINE_STEP):
         down = (v - cy) * per_row
         for u in range(0, depth.shape[1], FINE_STEP):
             speaker += 1
-            if max(network_maps[0, v, u], forest_maps[0, v, u]) <= LIKELY or not depth[v, u]:
+            at = uint64(v), uint64(u)
+            z = depth[at] * 0.001
+            if (person[at] <= LIKELY and forests_person[at] <= LIKELY) or not z:
                 continue
-            across, z = (u - cx) * per_column, depth[v, u] * 0.001
-            height = level_coordinate(level, 2, across * z, down * z, z)
+            across = (u - cx) * per_column
+            forward, left, height = in_level_frame(level, across * z, down * z, z)
             if has_floor and is_floor(height):
                 continue
             vote_z = z + votes[speaker, 2] * vote_m
@@ -73,25 +77,26 @@ def _lift(
             vote_y = down * vote_z + votes[speaker, 1] * vote_m
             cell = cells[count]
             cell["speaker"], cell["row"], cell["column"] = speaker, v, u
-            cell["x"] = level_coordinate(level, 0, across * z, down * z, z)
-            cell["y"] = level_coordinate(level, 1, across * z, down * z, z)
-            cell["z"] = height
-            cell["vote_x"] = level_coordinate(level, 0, vote_x, vote_y, vote_z)
-            cell["vote_y"] = level_coordinate(level, 1, vote_x, vote_y, vote_z)
-            cell["area"] = (FINE_STEP * z) ** 2 * per_column * per_row
-            cell["person"] = network_maps[0, v, u] * 0.001
-            cell["head"] = network_maps[1, v, u] * 0.001
+            cell["x"], cell["y"], cell["z"] = forward, left, height
+            cell["vote_x"], cell["vote_y"], _ = in_level_frame(level, vote_x, vote_y, vote_z)
+            cell["area"] = (FINE_STEP * z) ** 2.0 * per_column * per_row
+            cell["person"] = person[at] * 0.001
+            cell["head"] = head[at] * 0.001
             count += 1
     return count
 
 
-@njit(inline="always")
-def level_coordinate(level: np.ndarray, axis: int, x: float, y: float, z: float) -> float:
-    """One coordinate, in the level frame, of a point of the optical frame."""
-    return level[axis, 0] * x + level[axis, 1] * y + level[axis, 2] * z + level[axis, 3]
+@inlined
+def in_level_frame(level: np.ndarray, x: float, y: float, z: float) -> Vector:
+    """A point of the optical frame. The level frame's origin is straight under the camera."""
+    return (
+        level[0, 0] * x + level[0, 1] * y + level[0, 2] * z,
+        level[1, 0] * x + level[1, 1] * y + level[1, 2] * z,
+        level[2, 0] * x + level[2, 1] * y + level[2, 2] * z + level[2, 3],
+    )
 
 
-@njit(inline="always")
+@inlined
 def is_floor(height_m: float) -> bool:
     return _UNDER_FLOOR_M < height_m < _SOLE_M
 
@@ -103,7 +108,7 @@ def speakers_owners(cells: np.ndarray, owners: np.ndarray, context: Context) -> 
     return by_speaker
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _scatter(cells: np.ndarray, owners: np.ndarray, by_speaker: np.ndarray) -> None:
     for speaker in range(len(by_speaker)):
         by_speaker[speaker] = NOBODY

@@ -3,15 +3,17 @@
 That is the floor where it returns depth, and else their soles. No mask is used, since masks lose the feet first.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numpy import uint64
 
-from depth_people.detection.bodies import Body
 from depth_people.detection.cells import cell_intrinsics
-from depth_people.detection.segmented import Segmented
+from depth_people.geometry.camera import Camera
 from depth_people.geometry.rigid import Vector
+from depth_people.geometry.vectors import Rigid, dot, shifted
+from rc_detector import Grid, inlined, kernel
 
 HIDDEN, SOLES, FLOOR = range(3)
 _RADIUS_M = 0.45  # round the body's axis: a long stride
@@ -26,6 +28,12 @@ _OPEN_CELLS = 3  # under a sole, this many cells are in the image and show nothi
 _BORDER_SHARE = 0.12  # of the rows: a registered image may end in a blank border this wide,
 _FILLED_SHARE = 0.3  # above which a row has readings in at least this share of its cells
 _NEARER_MM = 200
+# A cell's place in the grid, and its offset from the body's centre.
+_CELL_UNDER = np.dtype(
+    [("row", np.int32), ("column", np.int32), ("forward", np.float32), ("left", np.float32), ("height", np.float32)]
+)
+_dot = inlined(dot)
+_shifted = inlined(shifted)
 
 
 class Footing(NamedTuple):
@@ -33,104 +41,107 @@ class Footing(NamedTuple):
     point: Vector  # in the optical frame
 
 
-def find_footings(segmented: Segmented, bodies: list[Body], level_from_optical: np.ndarray) -> list[Footing]:
-    """The footing of each body. Of the level frame, only the directions matter."""
-    depth = segmented.grid.depth
-    intrinsics = cell_intrinsics(segmented.camera, segmented.grid)
-    return [Footing(*find_footing(depth, intrinsics, level_from_optical, body.position)) for body in bodies]
+def find_footings(
+    grid: Grid, camera: Camera, centres: Sequence[Vector], level_from_optical: np.ndarray
+) -> list[Footing]:
+    """The footing of the body at each centre. Of the level frame, only the directions matter."""
+    intrinsics = cell_intrinsics(camera, grid)
+    ahead, aside, up = map(tuple, level_from_optical[:3, :3].tolist())
+    level = Rigid(level_from_optical)
+    cells = np.empty(grid.depth.size, _CELL_UNDER)
+    footings = []
+    for centre in centres:
+        counts = np.zeros(int(_DEEPEST_M / _BIN_M) + 2, np.int32)
+        found = _list_cells_under(grid.depth, intrinsics, (ahead, aside, up), centre, cells, counts)
+        kind, offset = _lowest_thing(grid.depth, cells[:found], counts, np.zeros((_TILES, _TILES), bool))
+        footings.append(Footing(kind, shifted(centre, level.turn_back(offset), 1.0)))
+    return footings
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def find_footing(
-    depth: np.ndarray, intrinsics: tuple[float, float, float, float], level: np.ndarray, centre: Vector
-) -> tuple[int, Vector]:
-    """The fields of one Footing, from a grid's depth and intrinsics."""
-    offsets, cells = _cells_under(depth, intrinsics, level, centre)
-    if len(cells) <= _STRAYS:
-        return HIDDEN, centre
-    bottom = _height_of_rank(offsets, _STRAYS)
-
-    end_row = _end_row(depth)
-    tiles = np.zeros((_TILES, _TILES), np.bool_)
-    count = covered = 0
-    openness = 0  # among the very lowest cells, those with an open view beneath less those without
-    forward = left = height = 0.0
-    for i in range(len(cells)):
-        if abs(offsets[i, 2] - bottom) < _BAND_M:
-            row, column = _tile(offsets[i, 0]), _tile(offsets[i, 1])
-            covered += not tiles[row, column]
-            tiles[row, column] = True
-            count += 1
-            if offsets[i, 2] < bottom + _BIN_M:
-                openness += 1 if _is_open_below(depth, end_row, cells[i, 0], cells[i, 1]) else -1
-            forward, left, height = forward + offsets[i, 0], left + offsets[i, 1], height + offsets[i, 2]
-    if covered >= _FLOOR_TILES:
-        return FLOOR, _to_optical(level, centre, 0.0, 0.0, height / count)
-    kind = SOLES if openness > 0 else HIDDEN
-    return kind, _to_optical(level, centre, forward / count, left / count, bottom - _BIN_M)
-
-
-@njit(inline="always")
-def _cells_under(
-    depth: np.ndarray, intrinsics: tuple[float, float, float, float], level: np.ndarray, centre: Vector
-) -> tuple[np.ndarray, np.ndarray]:
-    """The cells in a cylinder under the centre: their offsets (n, 3) along the level axes, and rows and columns."""
+@kernel
+def _list_cells_under(
+    depth: np.ndarray,
+    intrinsics: tuple[float, float, float, float],
+    axes: tuple[Vector, Vector, Vector],
+    centre: Vector,
+    cells: np.ndarray,
+    counts: np.ndarray,
+) -> int:
+    """List the cells in a cylinder under the centre, and count them: in all, and by height into zeroed `counts`."""
     fx, fy, cx, cy = intrinsics
-    left, top, right, bottom = _window(depth.shape, intrinsics, level, centre)
+    ahead, aside, up = axes
+    (left, top, right, bottom), nearest_m, furthest_m = _window(depth.shape, intrinsics, axes, centre)
     step = max(int(_SPACING_M * fx / max(centre[2], 0.3) + 0.5), 1)
-    most = max(bottom - top + step, 0) // step * (max(right - left + step, 0) // step)
-    offsets = np.empty((most, 3), np.float32)
-    cells = np.empty((most, 2), np.int32)
-    count = 0
+    count = uint64(0)
     for v in range(top, bottom, step):
         down = (v - cy) / fy
         for u in range(left, right, step):
-            z = depth[v, u] * 0.001
-            if z == 0 or abs(z - centre[2]) > _DEEPEST_M + _RADIUS_M:
+            z = depth[uint64(v), uint64(u)] * 0.001
+            if not nearest_m < z < furthest_m:
                 continue
-            x, y, z = (u - cx) * (1 / fx) * z - centre[0], down * z - centre[1], z - centre[2]
-            forward = level[0, 0] * x + level[0, 1] * y + level[0, 2] * z
-            aside = level[1, 0] * x + level[1, 1] * y + level[1, 2] * z
-            height = level[2, 0] * x + level[2, 1] * y + level[2, 2] * z
-            if forward * forward + aside * aside < _RADIUS_M**2 and -_DEEPEST_M < height < 0:
-                offsets[count, 0], offsets[count, 1], offsets[count, 2] = forward, aside, height
-                cells[count, 0], cells[count, 1] = v, u
-                count += 1
-    return offsets[:count], cells[:count]
+            offset = (u - cx) * (1 / fx) * z - centre[0], down * z - centre[1], z - centre[2]
+            forward, sideways, height = _dot(ahead, offset), _dot(aside, offset), _dot(up, offset)
+            if forward * forward + sideways * sideways < _RADIUS_M**2.0 and -_DEEPEST_M < height < 0:
+                cell = cells[count]
+                cell["row"], cell["column"] = v, u
+                cell["forward"], cell["left"], cell["height"] = forward, sideways, height
+                counts[uint64(int((cell["height"] + _DEEPEST_M) * (1 / _BIN_M)))] += 1
+                count += uint64(1)
+    return int(np.int64(count))
 
 
-@njit(inline="always")
+@inlined
 def _window(
-    shape: tuple[int, int], intrinsics: tuple[float, float, float, float], level: np.ndarray, centre: Vector
-) -> tuple[int, int, int, int]:
-    """Left, top, right and bottom of the cells that the cylinder may cover."""
+    shape: tuple[int, int],
+    intrinsics: tuple[float, float, float, float],
+    axes: tuple[Vector, Vector, Vector],
+    centre: Vector,
+) -> tuple[tuple[int, int, int, int], float, float]:
+    """Left, top, right and bottom of the cells that the cylinder may cover; and its least and greatest depth."""
     fx, fy, cx, cy = intrinsics
-    rows, columns = shape
-    left, top, right, bottom = float(columns), float(rows), 0.0, 0.0
+    ahead, aside, up = axes
+    rows, columns = float(shape[0]), float(shape[1])
+    left, top, right, bottom = columns, rows, 0.0, 0.0
+    nearest = furthest = centre[2]
     for corner in range(8):
         forward = _RADIUS_M if corner & 1 else -_RADIUS_M
-        aside = _RADIUS_M if corner & 2 else -_RADIUS_M
-        x, y, z = _to_optical(level, centre, forward, aside, -_DEEPEST_M if corner & 4 else 0.0)
+        sideways = _RADIUS_M if corner & 2 else -_RADIUS_M
+        height = -_DEEPEST_M if corner & 4 else 0.0
+        x, y, z = _shifted(_shifted(_shifted(centre, ahead, forward), aside, sideways), up, height)
         u, v = x / max(z, 0.1) * fx + cx, y / max(z, 0.1) * fy + cy
         left, top, right, bottom = min(left, u), min(top, v), max(right, u + 1), max(bottom, v + 1)
-    return int(max(left, 0)), int(max(top, 0)), int(min(right, columns)), int(min(bottom, rows))
+        nearest, furthest = min(nearest, z), max(furthest, z)
+    box = int(max(left, 0.0)), int(max(top, 0.0)), int(min(right, columns)), int(min(bottom, rows))
+    return box, max(nearest, 0.0), furthest
 
 
-@njit(inline="always")
-def _to_optical(level: np.ndarray, centre: Vector, forward: float, left: float, up: float) -> Vector:
-    return (
-        centre[0] + level[0, 0] * forward + level[1, 0] * left + level[2, 0] * up,
-        centre[1] + level[0, 1] * forward + level[1, 1] * left + level[2, 1] * up,
-        centre[2] + level[0, 2] * forward + level[1, 2] * left + level[2, 2] * up,
-    )
+@kernel
+def _lowest_thing(depth: np.ndarray, cells: np.ndarray, counts: np.ndarray, tiles: np.ndarray) -> tuple[int, Vector]:
+    """Its kind, and its offset from the centre along the level axes. `tiles` begin as False."""
+    if len(cells) <= _STRAYS:
+        return HIDDEN, (0.0, 0.0, 0.0)
+    bottom = _height_of_rank(counts, _STRAYS)
+    end_row = _end_row(depth)
+    count = covered = 0
+    openness = 0  # among the very lowest cells, those with an open view beneath less those without
+    forward = left = height = 0.0
+    for cell in cells:
+        if abs(cell["height"] - bottom) < _BAND_M:
+            tile = _tile(cell["forward"]), _tile(cell["left"])
+            covered += not tiles[tile]
+            tiles[tile] = True
+            count += 1
+            if cell["height"] < bottom + _BIN_M:
+                openness += 1 if _is_open_below(depth, end_row, cell["row"], cell["column"]) else -1
+            forward, left, height = forward + cell["forward"], left + cell["left"], height + cell["height"]
+    if covered >= _FLOOR_TILES:
+        return FLOOR, (0.0, 0.0, height / count)
+    return SOLES if openness > 0 else HIDDEN, (forward / count, left / count, bottom - _BIN_M)
 
 
-@njit(inline="always")
-def _height_of_rank(offsets: np.ndarray, rank: int) -> float:
-    """The height under which `rank` cells lie, found by counting."""
-    counts = np.zeros(int(_DEEPEST_M / _BIN_M) + 2, np.int32)
-    for i in range(len(offsets)):
-        counts[int((offsets[i, 2] + _DEEPEST_M) * (1 / _BIN_M))] += 1
+@inlined
+def _height_of_rank(counts: np.ndarray, rank: int) -> float:
+    """The height under which `rank` cells lie."""
     passed = at = 0
     while passed + counts[at] <= rank:
         passed += counts[at]
@@ -138,12 +149,12 @@ def _height_of_rank(offsets: np.ndarray, rank: int) -> float:
     return (at + 0.5) * _BIN_M - _DEEPEST_M
 
 
-@njit(inline="always")
+@inlined
 def _tile(offset: float) -> int:
     return min(int((offset + _RADIUS_M) * (_TILES / (2 * _RADIUS_M))), _TILES - 1)
 
 
-@njit(inline="always")
+@inlined
 def _end_row(depth: np.ndarray) -> int:
     """The row under the last that the sensor sees."""
     rows, columns = depth.shape
@@ -156,7 +167,7 @@ def _end_row(depth: np.ndarray) -> int:
     return rows
 
 
-@njit(inline="always")
+@inlined
 def _is_open_below(depth: np.ndarray, end_row: int, row: int, column: int) -> bool:
     if row + _OPEN_CELLS >= end_row:
         return False

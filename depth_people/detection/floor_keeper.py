@@ -75,7 +75,8 @@ class FloorKeeper:
         height_only = self._given is not None and has_no_pitch(self._given)
         guess = self._given if self._given and not height_only else self._guess()
         before = self._from_feet()
-        footings = find_footings(segmented, bodies, (before.floor if before else guess).level_from_optical)
+        level = (before.floor if before else guess).level_from_optical
+        footings = find_footings(segmented.grid, segmented.camera, [body.position for body in bodies], level)
         self._feet.add(bodies, footings, guess, self._given.height_m if self._given and height_only else None)
         if before or not self._from_feet():
             return False

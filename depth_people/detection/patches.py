@@ -1,15 +1,15 @@
 """The picture of a candidate that the verifier looks at: its window of the depth image, stretched to one size."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy import uint64
 
 from depth_people.detection.candidates import Candidates
 from depth_people.detection.cells import NOBODY, cell_intrinsics, speakers_owners
 from depth_people.detection.segmented import Segmented
-from rc_detector import ONE, squashed
+from rc_detector import ONE, inlined, kernel, squashed
 
 ROWS, COLUMNS, CHANNELS = 48, 32, 6
 # The marks of a patch's pixels. `_cut` counts on their order.
@@ -43,7 +43,8 @@ class Patches(NamedTuple):
     def inputs(self) -> np.ndarray:
         """What the network takes: int16 (n, ROWS, COLUMNS, CHANNELS)."""
         inputs = np.empty((len(self.depth), ROWS, COLUMNS, CHANNELS), np.int16)
-        _fill_inputs(self.depth, self.marks, self.settings, inputs.reshape(-1, ROWS, COLUMNS * CHANNELS))
+        before = np.zeros(COLUMNS, np.uint16)  # room for each pixel's left neighbour
+        _fill_inputs(self.depth, self.marks, self.settings, before, inputs.reshape(-1, ROWS, COLUMNS * CHANNELS))
         return inputs
 
 
@@ -60,7 +61,7 @@ def cut_patches(segmented: Segmented, candidates: Candidates) -> Patches:
     return patches
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _describe(
     found: np.ndarray,
     intrinsics: tuple[float, float, float, float],
@@ -83,7 +84,7 @@ def _describe(
         setting["person"] = candidate["person"]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _cut(
     depth_mm: np.ndarray,
     stride: int,
@@ -113,7 +114,7 @@ def _cut(
                     marks[k, row, column] = NOT_LIKELY + (owner != NOBODY) + is_own + (is_own & is_head)
 
 
-@njit(inline="always")
+@inlined
 def _pixel_and_cell(at: float, stride: int, cells: int) -> tuple[int, int]:
     """For a fractional cell. Both are -1 outside the grid."""
     pixel = at * stride + stride // 2 + 0.5
@@ -122,15 +123,16 @@ def _pixel_and_cell(at: float, stride: int, cells: int) -> tuple[int, int]:
     return int(pixel), int(pixel) // stride
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _fill_inputs(depth: np.ndarray, marks: np.ndarray, settings: np.ndarray, out: np.ndarray) -> None:
+@kernel
+def _fill_inputs(
+    depth: np.ndarray, marks: np.ndarray, settings: np.ndarray, before: np.ndarray, out: np.ndarray
+) -> None:
     """Whether a pixel is read or outside, its relief and slopes, its height above the floor, and whose it is."""
-    before = np.zeros(COLUMNS, np.uint16)
     for k, setting in enumerate(settings):
         middle_mm = setting["depth_m"] * np.float32(1000)
         half_across = np.float32(_HALF_SLOPE) * middle_mm * setting["column_ray"]
         half_down = np.float32(_HALF_SLOPE) * middle_mm * setting["row_ray"]
-        has_floor = not np.isnan(setting["camera_height_m"])
+        has_floor = not math.isnan(setting["camera_height_m"])
         camera_m = setting["camera_height_m"] if has_floor else np.float32(0)
         up, per_mm = setting["up"], np.float32(0.001 if has_floor else 0)
         rise_a_column = up[0] * setting["column_ray"] * per_mm

@@ -4,10 +4,12 @@ A plane is as in Floor. It is fitted in inverse depth, where it is linear in the
 the line of sight does not tilt it. The normal equations of such a fit, `moments` (3, 4), can be added up over frames.
 """
 
+import math
+
 import numpy as np
-from numba import njit
 
 from depth_people.geometry.rigid import Vector
+from rc_detector import inlined, kernel
 
 Plane = tuple[float, float, float, float]
 
@@ -25,33 +27,33 @@ _ROUGH_ROUNDS, _ROUGH_POINTS = 2, 150  # of a trial plane's fit
 _TRIALS_A_DESCENT = 16
 
 
-@njit(inline="always")
+@inlined
 def _along(vectors: np.ndarray, i: int, plane: Plane) -> float:
     return plane[0] * vectors[i, 0] + plane[1] * vectors[i, 1] + plane[2] * vectors[i, 2]
 
 
-@njit(inline="always")
+@inlined
 def _height(places: np.ndarray, i: int, plane: Plane) -> float:
     return _along(places, i, plane) + plane[3]
 
 
-@njit(inline="always")
+@inlined
 def _noise(places: np.ndarray, i: int, plane: Plane) -> float:
     """How far off the plane a point of it may be read: depth noise grows with range, and shows more from higher up."""
     return 0.012 + 0.005 * plane[3] * places[i, 2]
 
 
-@njit(inline="always")
+@inlined
 def _lies_on(places: np.ndarray, normals: np.ndarray, i: int, plane: Plane) -> bool:
     return (abs(_height(places, i, plane)) < _noise(places, i, plane)) & (_along(normals, i, plane) > _ON_COSINE)
 
 
-@njit(inline="always")
+@inlined
 def _lies_under(places: np.ndarray, i: int, plane: Plane) -> bool:
     return _height(places, i, plane) < -_UNDER_NOISES * _noise(places, i, plane)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def count_on(places: np.ndarray, normals: np.ndarray, plane: Plane) -> int:
     count = 0
     for i in range(len(places)):
@@ -59,7 +61,7 @@ def count_on(places: np.ndarray, normals: np.ndarray, plane: Plane) -> int:
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def count_under(places: np.ndarray, plane: Plane) -> int:
     count = 0
     for i in range(len(places)):
@@ -67,14 +69,13 @@ def count_under(places: np.ndarray, plane: Plane) -> int:
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def is_plausible(plane: Plane, axis: Vector, least_cosine: float, least_upright: float) -> bool:
     """Whether a floor may lie so: its normal is near `axis`, and points up the image by at least `least_upright`."""
     cosine = plane[0] * axis[0] + plane[1] * axis[1] + plane[2] * axis[2]
     return LOWEST_M < plane[3] < HIGHEST_M and cosine > least_cosine and -plane[1] >= least_upright
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
 def search(
     places: np.ndarray,
     normals: np.ndarray,
@@ -87,18 +88,29 @@ def search(
     It is a locally optimised RANSAC, whose triples are picked by `trials` (n, 3) in 0..1. After a large plane with
     things under it, the next triples come from those, which finds a little floor among many desks.
     """
+    return _search(places, normals, all_places, limits, trials, np.empty(len(places), np.int64), np.empty((3, 4)))
+
+
+@kernel
+def _search(
+    places: np.ndarray,
+    normals: np.ndarray,
+    all_places: np.ndarray,
+    limits: tuple[Vector, float, float],
+    trials: np.ndarray,
+    pool: np.ndarray,
+    moments: np.ndarray,
+) -> Plane:
     axis, least_cosine, least_upright = limits
     best, best_score = _NO_PLANE, 0
-    pool = np.empty(len(places), np.int64)
     pool_size = 0
     rough_rounds, rough_points = abs(_ROUGH_ROUNDS), abs(_ROUGH_POINTS)  # as constants they would compile `refine` anew
-    moments = np.empty((3, 4))
     for trial in range(len(trials) if len(places) >= LEAST_POINTS else 0):
         if trial % _TRIALS_A_DESCENT == 0:
             pool_size = len(places)
             for i in range(pool_size):
                 pool[i] = i
-        moments[:] = 0
+        _clear(moments)
         on_best = 0
         for corner in range(3):
             i = pool[int(trials[trial, corner] * pool_size)]
@@ -119,7 +131,7 @@ def search(
     return best
 
 
-@njit(inline="always")
+@inlined
 def _gather_under(places: np.ndarray, plane: Plane, out: np.ndarray) -> int:
     count = 0
     for i in range(len(places)):
@@ -129,7 +141,7 @@ def _gather_under(places: np.ndarray, plane: Plane, out: np.ndarray) -> int:
     return count
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def refine(places: np.ndarray, normals: np.ndarray, plane: Plane, rounds: int, most: int, out: np.ndarray) -> Plane:
     """The plane near this one, whose moments go to `out`. The weights are Tukey's, times the area that a point covers.
 
@@ -137,21 +149,28 @@ def refine(places: np.ndarray, normals: np.ndarray, plane: Plane, rounds: int, m
     """
     every = len(places) // most + 1
     for done in range(rounds):
-        out[:] = 0
+        _clear(out)
         band_above = _LATER_BAND if done else _FIRST_BAND
         for i in range(0, len(places), every):
             height = _height(places, i, plane)
             band = (band_above if height > 0 else _UNDER_NOISES) * _noise(places, i, plane)
             if abs(height) < band and _along(normals, i, plane) > _NEAR_COSINE:
-                _add(out, places, i, ((1 - (height / band) ** 2) * places[i, 2]) ** 2)
+                _add(out, places, i, ((1 - (height / band) ** 2.0) * places[i, 2]) ** 2.0)
         before, plane = plane, solve(out)
-        moved = max(abs(plane[0] - before[0]), abs(plane[2] - before[2]), abs(plane[3] - before[3]))
+        moved = max(max(abs(plane[0] - before[0]), abs(plane[2] - before[2])), abs(plane[3] - before[3]))
         if done and not moved > _SETTLED:
             break
     return plane
 
 
-@njit(inline="always")
+@inlined
+def _clear(moments: np.ndarray) -> None:
+    for row in range(3):
+        for column in range(4):
+            moments[row, column] = 0
+
+
+@inlined
 def _add(moments: np.ndarray, places: np.ndarray, i: int, weight: float) -> None:
     """Add a point to the normal equations of 1/z = a·x/z + b·y/z + c."""
     inverse = 1.0 / places[i, 2]
@@ -161,18 +180,18 @@ def _add(moments: np.ndarray, places: np.ndarray, i: int, weight: float) -> None
             moments[row, column] += weight * terms[row] * terms[column]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def solve(moments: np.ndarray) -> Plane:
     """The plane of these normal equations, by Cramer's rule; NaN if they don't fix one."""
     whole = _determinant(moments, 0, 1, 2)
     a = _determinant(moments, 3, 1, 2) / whole
     b = _determinant(moments, 0, 3, 2) / whole
     c = _determinant(moments, 0, 1, 3) / whole
-    distance = 1 / np.sqrt(a * a + b * b + c * c)
+    distance = 1 / math.sqrt(a * a + b * b + c * c)
     return -a * distance, -b * distance, -c * distance, distance
 
 
-@njit(inline="always")
+@inlined
 def _determinant(m: np.ndarray, i: int, j: int, k: int) -> float:
     """Of the columns i, j and k."""
     return (
@@ -182,7 +201,7 @@ def _determinant(m: np.ndarray, i: int, j: int, k: int) -> float:
     )
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def patch_on(places: np.ndarray, normals: np.ndarray, plane: Plane) -> tuple[int, Vector, float]:
     """Of the points on the plane: their number, their middle, and their standard deviation where they are narrowest."""
     count = 0
@@ -200,5 +219,5 @@ def patch_on(places: np.ndarray, normals: np.ndarray, plane: Plane) -> tuple[int
     xx = sum_xx / count - mean_x * mean_x
     xw = sum_xw / count - mean_x * mean_w
     ww = sum_ww / count - mean_w * mean_w
-    least_variance = (xx + ww) / 2 - np.hypot((xx - ww) / 2, xw)
-    return count, (mean_x, mean_y, mean_z), np.sqrt(least_variance)
+    least_variance = (xx + ww) / 2 - math.hypot((xx - ww) / 2, xw)
+    return count, (mean_x, mean_y, mean_z), math.sqrt(least_variance)

@@ -1,10 +1,16 @@
 """Each accepted person's cells: their cylinder, grown along continuous depth, and what is measured of it."""
 
-import numpy as np
-from numba import njit
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from depth_people.detection.cells import NOBODY, level_coordinate
-from rc_detector import DOWN, FINE_STEP, RIGHT, Grid
+import numpy as np
+
+from depth_people.detection.cells import NOBODY
+from depth_people.detection.judgement import Judgement
+from depth_people.geometry.rigid import Vector
+from depth_people.geometry.vectors import Rigid
+from rc_detector import FINE_STEP, Grid, is_continuous, kernel
 
 _LEAST_TO_GROW = 0.5  # the probability of person that a cell needs to be grown into
 _REACH_M = 1.1  # of a limb, from the body's centre as seen from above
@@ -15,55 +21,54 @@ _UPPER_BODY_M = 0.7  # under the head's centre
 _ENOUGH = 380  # thousandths of person for the mask: under a half, since the cell also votes for an accepted body
 _FAINT_SHARE = 0.7  # a person of whom the network is unsure keeps the cells with this share of their mean
 
-# Places are in the level frame.
-REGION = np.dtype(
-    [
-        ("centre", np.float64, 3),  # as the verifier has it
-        ("head", np.float64, 3),  # the same, then moved to the head's cells if there are any
-        ("least_person", np.float64),  # the thousandths of person from which a cell is in the mask
-        ("head_area", np.float64),
-        ("upper_area", np.float64),  # square metres seen of the head and the trunk
-        ("low", np.float64, 3),
-        ("high", np.float64, 3),
-    ]
-)
+
+class Region(NamedTuple):
+    """Places are in the level frame."""
+
+    centre: Vector  # as the verifier has it
+    head: Vector  # the same, then moved to the head's cells if there are any
+    least_person: float  # the thousandths of person from which a cell is in the mask
+    head_area: float
+    upper_area: float  # square metres seen of the head and the trunk
+    low: Vector
+    high: Vector
 
 
-def cut_regions(
-    cells: np.ndarray,
-    seeds: np.ndarray,
-    centres: np.ndarray,
-    heads: np.ndarray,
-    mean_persons: np.ndarray,
-    grid: Grid,
-    level: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """REGION (people,), and the owner of each cell. `seeds` are the owners to start from.
+# The same for kernels.
+REGION = np.dtype([(name, np.float64, (3,) if kind == Vector else ()) for name, kind in Region.__annotations__.items()])
 
-    `centres` and `heads` are in the optical frame.
-    """
-    regions = np.zeros(len(centres), REGION)
-    _begin(centres.copy(), heads.copy(), mean_persons, level, regions)
+
+def begin_regions(judgements: Sequence[Judgement], mean_persons: Sequence[float], level: np.ndarray) -> np.ndarray:
+    """REGION (people,), with no cells yet. `mean_persons` are those of their candidates."""
+    level_from_optical = Rigid(level)
+    regions = np.zeros(len(judgements), REGION)
+    regions["centre"] = [level_from_optical.move(judgement.centre) for judgement in judgements]
+    regions["head"] = [level_from_optical.move(judgement.head) for judgement in judgements]
+    regions["least_person"] = [min(_ENOUGH, 1000 * _FAINT_SHARE * mean) for mean in mean_persons]
+    return regions
+
+
+def grow_regions(
+    regions: np.ndarray, cells: np.ndarray, seeds: np.ndarray, grid: Grid, level: np.ndarray
+) -> np.ndarray:
+    """The owner of each cell, from the owners to start with. The rest of each region is filled in."""
     owners = seeds.copy()
-    _grow(cells, owners, regions, grid.links, np.full(grid.depth.shape, NOBODY, np.int32), np.empty_like(owners))
+    _grow(cells, owners, regions, grid.depth, np.full(grid.depth.shape, NOBODY, np.int32), np.empty_like(owners))
     for radius_m in _HEAD_SEARCH_M:
         _centre_heads(cells, owners, regions, radius_m, level[2, 3], np.zeros((len(regions), 4)))
     _measure(cells, owners, regions)
-    return regions, owners
+    return owners
 
 
-@njit(cache=True, nogil=True)
-def _begin(centres: np.ndarray, heads: np.ndarray, means: np.ndarray, level: np.ndarray, regions: np.ndarray) -> None:
-    for k, region in enumerate(regions):
-        region["least_person"] = min(_ENOUGH, 1000 * _FAINT_SHARE * means[k])
-        for axis in range(3):
-            region["centre"][axis] = level_coordinate(level, axis, centres[k, 0], centres[k, 1], centres[k, 2])
-            region["head"][axis] = level_coordinate(level, axis, heads[k, 0], heads[k, 1], heads[k, 2])
+def plain_regions(regions: np.ndarray) -> list[Region]:
+    """In Python's own numbers, which are several times quicker to read one by one."""
+    columns = [regions[name].tolist() for name in Region._fields]
+    return list(map(Region, *columns))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _grow(
-    cells: np.ndarray, owners: np.ndarray, regions: np.ndarray, links: np.ndarray, listed: np.ndarray, queue: np.ndarray
+    cells: np.ndarray, owners: np.ndarray, regions: np.ndarray, depth: np.ndarray, listed: np.ndarray, queue: np.ndarray
 ) -> None:
     """Give the free cells to the owners that reach them first. `listed` is like the grid, and all NOBODY."""
     queued = 0
@@ -81,17 +86,16 @@ def _grow(
             v, u = cell["row"] + rows, cell["column"] + columns
             if not (0 <= v < listed.shape[0] and 0 <= u < listed.shape[1]) or listed[v, u] == NOBODY:
                 continue
-            k, way, region = listed[v, u], DOWN if rows else RIGHT, regions[owner]
-            is_linked = (
-                links[way, min(v, cell["row"]), min(u, cell["column"])] & links[way, v - rows // 2, u - columns // 2]
-            )
-            apart = (cells[k]["x"] - region["centre"][0]) ** 2 + (cells[k]["y"] - region["centre"][1]) ** 2
-            if is_linked and apart < _REACH_M**2:
+            k, region = listed[v, u], regions[owner]
+            between = depth[v - rows // 2, u - columns // 2]
+            is_linked = is_continuous(depth[cell["row"], cell["column"]], between) & is_continuous(between, depth[v, u])
+            apart = (cells[k]["x"] - region["centre"][0]) ** 2.0 + (cells[k]["y"] - region["centre"][1]) ** 2.0
+            if is_linked and apart < _REACH_M**2.0:
                 owners[k], queue[queued], listed[v, u] = owner, k, NOBODY
                 queued += 1
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _centre_heads(
     cells: np.ndarray, owners: np.ndarray, regions: np.ndarray, radius_m: float, camera_z: float, sums: np.ndarray
 ) -> None:
@@ -99,7 +103,9 @@ def _centre_heads(
     for k, cell in enumerate(cells):
         if owners[k] != NOBODY and cell["head"] > _HEADLIKE:
             head = regions[owners[k]]["head"]
-            if (cell["x"] - head[0]) ** 2 + (cell["y"] - head[1]) ** 2 + (cell["z"] - head[2]) ** 2 < radius_m**2:
+            if (cell["x"] - head[0]) ** 2.0 + (cell["y"] - head[1]) ** 2.0 + (
+                cell["z"] - head[2]
+            ) ** 2.0 < radius_m**2.0:
                 weight = cell["area"] * cell["head"]
                 for axis, value in enumerate((cell["x"], cell["y"], cell["z"], np.float32(1))):
                     sums[owners[k], axis] += weight * value
@@ -107,12 +113,12 @@ def _centre_heads(
         region["head_area"] = area = sums[k, 3]
         if area:
             x, y, z = sums[k, 0] / area, sums[k, 1] / area, sums[k, 2] / area - camera_z
-            further = 1 + _FACE_TO_CENTRE_M / np.sqrt(x * x + y * y + z * z)
+            further = 1 + _FACE_TO_CENTRE_M / math.sqrt(x * x + y * y + z * z)
             head = region["head"]
             head[0], head[1], head[2] = x * further, y * further, z * further + camera_z
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _measure(cells: np.ndarray, owners: np.ndarray, regions: np.ndarray) -> None:
     """The extents, which hold at least the centre, and the area of the upper body."""
     for region in regions:
@@ -123,6 +129,6 @@ def _measure(cells: np.ndarray, owners: np.ndarray, regions: np.ndarray) -> None
             region = regions[owners[k]]
             if 1000 * cell["person"] > region["least_person"]:
                 low, high = region["low"], region["high"]
-                for axis, value in enumerate((cell["x"], cell["y"], cell["z"])):
+                for axis, value in enumerate((np.float64(cell["x"]), np.float64(cell["y"]), np.float64(cell["z"]))):
                     low[axis], high[axis] = min(low[axis], value), max(high[axis], value)
                 region["upper_area"] += cell["area"] * (cell["z"] > region["head"][2] - _UPPER_BODY_M)

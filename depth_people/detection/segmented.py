@@ -1,6 +1,5 @@
 """A frame after the mask model, which is the half of the work that needs no memory of earlier frames."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,9 @@ from depth_people.errors import InputError, method_refusals
 from depth_people.geometry.camera import Camera
 from depth_people.geometry.rigid import Vector
 from depth_people.geometry.vectors import unit
-from rc_detector import COARSE_STEP, Context, Grid, Network, Segmenter, checked_depth
+from rc_detector import COARSE_STEP, Context, Grid, Network, Segmenter, checked_depth, kernel
 
 _LEVEL_UP = 0.0, -1.0, 0.0
-_CAMERAS_KEPT = 8
 
 
 class Segmented(NamedTuple):
@@ -39,22 +37,19 @@ def segment(depth_mm: np.ndarray, camera: Camera, network: Network, segmenter: S
     grid = Grid.of(depth_mm, camera.fx)
     context = Context.of(grid, network)
     maps = context.maps if segmenter.network else segmenter.probabilities(depth_mm, grid)
-    up = _mean_up(context.ups, cell_intrinsics(camera, grid))
+    up = unit(_summed(context.ups, cell_intrinsics(camera, grid))) or _LEVEL_UP
     return Segmented(depth_mm, camera, grid, context, maps, segmenter, up)
 
 
-def _mean_up(ups: np.ndarray, intrinsics: tuple[float, float, float, float]) -> Vector:
-    """The sum of the sheared vectors (rows, columns, 3) in the optical frame, at unit length."""
-    x, y, z = (ups.ravel() @ _unshearing(ups.shape[:2], intrinsics)).tolist()
-    return unit((x, y, z)) or _LEVEL_UP
-
-
-@lru_cache(_CAMERAS_KEPT)
-def _unshearing(shape: tuple[int, int], intrinsics: tuple[float, float, float, float]) -> np.ndarray:
-    """(rows · columns · 3, 3): what each component of each sheared vector is in the optical frame."""
+@kernel
+def _summed(ups: np.ndarray, intrinsics: tuple[float, float, float, float]) -> Vector:
+    """The sum of the sheared vectors (rows, columns, 3) in the optical frame."""
     fx, fy, cx, cy = intrinsics
-    rows, columns = COARSE_STEP * np.indices(shape)
-    axes = np.tile(np.eye(3), (*shape, 1, 1))
-    axes[..., 2, 0] = (columns - cx) / fx
-    axes[..., 2, 1] = (rows - cy) / fy
-    return axes.reshape(-1, 3)
+    x = y = z = 0.0
+    for row in range(ups.shape[0]):
+        for column in range(ups.shape[1]):
+            along = ups[row, column, 2]
+            x += ups[row, column, 0] + along * (COARSE_STEP * column - cx) / fx
+            y += ups[row, column, 1] + along * (COARSE_STEP * row - cy) / fy
+            z += along
+    return x, y, z

@@ -1,11 +1,12 @@
 """A thin lattice of a grid's points with their normals, which is all that finding a floor looks at."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from depth_people.geometry.rigid import Vector
+from rc_detector import inlined, kernel
 
 _POINTS = 2200  # about this many, whatever the grid's size
 _MAX_RANGE_MM = 9000
@@ -22,21 +23,25 @@ class Surface(NamedTuple):
     @classmethod
     def of(cls, depth: np.ndarray, intrinsics: tuple[float, float, float, float]) -> "Surface":
         """From a grid's depth in millimetres, and its own fx, fy, cx, cy."""
-        return cls(*_sample(depth, intrinsics))
+        rows, columns = depth.shape
+        step = max(int(math.sqrt(rows * columns / _POINTS) + 0.5), 1)
+        room = np.empty((2, (rows // step + 1) * (columns // step + 1), 3), np.float32)
+        count = _sample(depth, intrinsics, step, room)
+        return cls(room[0, :count], room[1, :count])
 
     def facing(self, direction: Vector, least_cosine: float) -> "Surface":
         """The points whose normal is near a direction."""
-        return Surface(*_select(self.places, self.normals, direction, least_cosine))
+        room = np.empty((2, len(self.places), 3), np.float32)
+        count = _select(self.places, self.normals, direction, least_cosine, room)
+        return Surface(room[0, :count], room[1, :count])
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _sample(depth: np.ndarray, intrinsics: tuple[float, float, float, float]) -> tuple[np.ndarray, np.ndarray]:
+@kernel
+def _sample(depth: np.ndarray, intrinsics: tuple[float, float, float, float], step: int, room: np.ndarray) -> int:
     """On a plane, inverse depth is linear in the pixel's position, so its two slopes give the normal."""
     fx, fy, cx, cy = intrinsics
     rows, columns = depth.shape
-    step = max(int(np.sqrt(rows * columns / _POINTS) + 0.5), 1)
-    places = np.empty(((rows // step + 1) * (columns // step + 1), 3), np.float32)
-    normals = np.empty_like(places)
+    places, normals = room[0], room[1]
     count = 0
     for v in range(rows - 1 - _REACH, _REACH - 1, -step):  # from the bottom, where a floor is likeliest
         down = (v - cy) / fy
@@ -50,14 +55,14 @@ def _sample(depth: np.ndarray, intrinsics: tuple[float, float, float, float]) ->
             a = _inverse_depth_slope(depth[v, u - _REACH], here, depth[v, u + _REACH]) * fx * z
             b = _inverse_depth_slope(depth[v - _REACH, u], here, depth[v + _REACH, u]) * fy * z
             c = 1 - a * across - b * down
-            scale = np.float32(-1) / np.sqrt(np.float32(a * a + b * b + c * c))
+            scale = np.float32(-1) / math.sqrt(np.float32(a * a + b * b + c * c))
             places[count, 0], places[count, 1], places[count, 2] = across * z, down * z, z
             normals[count, 0], normals[count, 1], normals[count, 2] = a * scale, b * scale, c * scale
             count += 1
-    return places[:count], normals[:count]
+    return count
 
 
-@njit(inline="always")
+@inlined
 def _inverse_depth_slope(before_mm: int, here_mm: int, after_mm: int) -> np.float32:
     """Per metre and cell. If the reading on one side is a hole, the middle one stands in for it."""
     first = np.float32(before_mm if before_mm else here_mm)
@@ -66,12 +71,9 @@ def _inverse_depth_slope(before_mm: int, here_mm: int, after_mm: int) -> np.floa
     return np.float32(1000) * (first - last) / (first * last * np.float32(cells))
 
 
-@njit(cache=True, nogil=True)
-def _select(
-    places: np.ndarray, normals: np.ndarray, direction: Vector, least_cosine: float
-) -> tuple[np.ndarray, np.ndarray]:
-    kept_places = np.empty_like(places)
-    kept_normals = np.empty_like(normals)
+@kernel
+def _select(places: np.ndarray, normals: np.ndarray, direction: Vector, least_cosine: float, room: np.ndarray) -> int:
+    kept_places, kept_normals = room[0], room[1]
     count = 0
     for i in range(len(places)):
         cosine = direction[0] * normals[i, 0] + direction[1] * normals[i, 1] + direction[2] * normals[i, 2]
@@ -80,4 +82,4 @@ def _select(
             kept_places[count, axis] = places[i, axis]
             kept_normals[count, axis] = normals[i, axis]
         count += (cosine > least_cosine) & (distance < _FURTHEST_PLANE_M)
-    return kept_places[:count], kept_normals[:count]
+    return count

@@ -7,9 +7,8 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from depth_people.detection.cells import cell_intrinsics
 from depth_people.detection.detect import detect
-from depth_people.detection.feet import find_footing
+from depth_people.detection.feet import find_footings
 from depth_people.detection.floor_finder import FloorFinder
 from depth_people.detection.person_cloud import person_cloud
 from depth_people.detection.segmented import segment
@@ -70,7 +69,8 @@ def _context_of_the_board() -> Context:
     maps[0] = _DOUBTFUL * (_board() > 0)
     rows, columns = np.indices(maps.shape[1:], np.int32) // FINE_STEP
     speakers = rows * (_CAMERA.width // FINE_STEP) + columns
-    return Context(maps, speakers, votes=np.zeros((speakers.max() + 1, 3), np.int16), ups=np.zeros((1, 1, 3), np.int16))
+    votes = np.zeros((speakers.max() + 1, 4), np.int16)[:, :3]  # like the network's, a part of a wider array
+    return Context(maps, speakers, votes, ups=np.zeros((1, 1, 3), np.int16))
 
 
 def _find_the_board(network: Network, segmenter: Segmenter, verifier: Verifier) -> None:
@@ -80,7 +80,7 @@ def _find_the_board(network: Network, segmenter: Segmenter, verifier: Verifier) 
 
 
 def _find_its_footing(grid: Grid) -> None:
-    find_footing(grid.depth, cell_intrinsics(_CAMERA, grid), _FLOOR.level_from_optical, _BOARD_CENTRE)
+    find_footings(grid, _CAMERA, [_BOARD_CENTRE], _FLOOR.level_from_optical)
 
 
 def _find_the_floor(grid: Grid) -> None:

@@ -11,6 +11,11 @@ def dot(first: Vector, second: Vector) -> float:
     return first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
 
 
+def cross(first: Vector, second: Vector) -> Vector:
+    (a, b, c), (x, y, z) = first, second
+    return b * z - c * y, c * x - a * z, a * y - b * x
+
+
 def angle_deg(first: Vector, second: Vector) -> float:
     """Between two unit vectors."""
     return math.degrees(math.acos(max(-1.0, min(dot(first, second), 1.0))))
@@ -47,8 +52,9 @@ class Rigid:
         return xx * x + yx * y + zx * z, xy * x + yy * y + zy * z, xz * x + yz * y + zz * z
 
     def move(self, point: Vector) -> Vector:
-        x, y, z = self.turn(point)
-        return x + self._rows[0][3], y + self._rows[1][3], z + self._rows[2][3]
+        (xx, xy, xz, dx), (yx, yy, yz, dy), (zx, zy, zz, dz) = self._rows
+        x, y, z = point
+        return xx * x + xy * y + xz * z + dx, yx * x + yy * y + yz * z + dy, zx * x + zy * y + zz * z + dz
 
     def move_back(self, point: Vector) -> Vector:
         return self.turn_back((point[0] - self._rows[0][3], point[1] - self._rows[1][3], point[2] - self._rows[2][3]))

@@ -21,16 +21,13 @@ def assign(tracks: list[Track], bodies: list[Body], positions: list[Vector], ela
     """For each body that continues a track, its index and that track. `positions` are in the tracks' frame."""
     if not tracks or not bodies:
         return {}
-    gates_m = [_GATE_M + _GATE_SIGMAS * min(math.sqrt(track.motion.position_variance), _GATE_SD_M) for track in tracks]
-    costs = [
-        [
-            _cost(track, body, distance_m, elapsed_s)
-            if (distance_m := math.dist(position, track.motion.position)) < gate_m
-            else _GREATEST_COST
-            for track, gate_m in zip(tracks, gates_m, strict=True)
-        ]
-        for body, position in zip(bodies, positions, strict=True)
-    ]
+    costs = [[_GREATEST_COST] * len(tracks) for _ in bodies]
+    for column, track in enumerate(tracks):
+        expected = track.motion.position
+        gate_m = _GATE_M + _GATE_SIGMAS * min(math.sqrt(track.motion.position_variance), _GATE_SD_M)
+        for row, position in enumerate(positions):
+            if (distance_m := math.dist(position, expected)) < gate_m:
+                costs[row][column] = _cost(track, bodies[row], distance_m, elapsed_s)
     rows, columns = linear_sum_assignment(costs)
     pairs = zip(rows.tolist(), columns.tolist(), strict=True)
     return {row: tracks[column] for row, column in pairs if costs[row][column] < _GREATEST_COST}

@@ -41,6 +41,7 @@ def judge_gender(
         if not (reason or stature) and _shown_height_m(body, segmented.camera) < _DOWN_TO_THIGHS_M:
             reason = evidence.CUT_OFF  # with neither a floor nor legs, nothing says that they stand
         if not reason and track.evidence.is_due:
+            top_m = floor.height_of(body.head) + _CROWN_M if body.height_m is None else body.height_m
             cloud = person_cloud(
                 segmented.depth_mm,
                 detections.instances,
@@ -50,9 +51,8 @@ def judge_gender(
                 segmented.camera,
                 floor,
                 classifier.spacing_m,
+                raised_m=stature_m - top_m,
             )
-            top_m = floor.height_of(body.head) + _CROWN_M if body.height_m is None else body.height_m
-            cloud[:, 2] += stature_m - top_m
             log_odds = classifier.shape_evidence(cloud, stature_m)
             if not math.isnan(log_odds):
                 track.evidence.add(log_odds, body.upper_area_m2)

@@ -1,5 +1,6 @@
 """What the depth itself says about things that the detector doesn't report."""
 
+import math
 from enum import Enum
 
 import numpy as np
@@ -39,9 +40,9 @@ def look_at(segmented: Segmented, centre: Vector) -> Place:
         return Place.OUTSIDE
     enough = _ENOUGH * trunk.size
     holes = trunk.size - np.count_nonzero(trunk)
-    if np.count_nonzero(trunk < 1000 * (z - _HALF_DEPTH_M)) - holes > enough:
+    if np.count_nonzero(trunk < math.ceil(1000 * (z - _HALF_DEPTH_M))) - holes > enough:
         return Place.COVERED
-    not_behind = np.count_nonzero(trunk < 1000 * (z + _HALF_DEPTH_M))
+    not_behind = np.count_nonzero(trunk < math.ceil(1000 * (z + _HALF_DEPTH_M)))
     returns_depth = _SURE_RANGE_M[0] < z < _SURE_RANGE_M[1]
     return Place.UNCLEAR if not_behind - (holes if returns_depth else 0) > enough else Place.EMPTY
 

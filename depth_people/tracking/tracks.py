@@ -97,6 +97,7 @@ def measure_statures(segmented: Segmented, seen: list[Track], floor: FloorEstima
     """Add this frame's view to the physique of each track that is due for one."""
     due = [t for t in seen if t.unmeasured_s >= _MEASURE_PERIOD_S and not t.on_trial and shows_stature(t.body)]
     if due:
-        footings = find_footings(segmented, [track.body for track in due], floor.floor.level_from_optical)
+        centres = [track.body.position for track in due]
+        footings = find_footings(segmented.grid, segmented.camera, centres, floor.floor.level_from_optical)
         for track, footing in zip(due, footings, strict=True):
             track.measure(measure_stature(track.body, footing, floor, floor_in_view))

@@ -10,9 +10,9 @@ from numpy.random import Generator
 
 from depth_people.datasets.scene_folder import SceneFolder
 from depth_people.detection.candidates import Candidates, find_candidates
+from depth_people.detection.judgement import POSTURES
 from depth_people.detection.patches import Patches, cut_patches
 from depth_people.detection.segmented import segment
-from depth_people.detection.verifier import POSTURES
 from depth_people.geometry.camera import Camera
 from depth_people.geometry.floor import Floor
 from depth_people.training.grids import MIRROR, simulated_frames

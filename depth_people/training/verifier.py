@@ -13,9 +13,10 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from depth_people.datasets.scene_folder import SceneFolder
-from depth_people.detection import verifier
+from depth_people.detection import judgement, verifier
+from depth_people.detection.judgement import LYING, POSTURES, Judgement, facing_at
 from depth_people.detection.patches import CHANNELS, COLUMNS, ROWS, Patches
-from depth_people.detection.verifier import LYING, POSTURES, Verifier, facing_axes, facts_of
+from depth_people.detection.verifier import Verifier, facts_of
 from depth_people.errors import InputError
 from depth_people.geometry.shear import shear
 from depth_people.training.candidates import scene_examples
@@ -100,7 +101,8 @@ def train_verifier(examples: Examples, start: Verifier | None, steps: int, seed:
 
 def measure_verifier(trained: Verifier, examples: Examples) -> dict[str, float]:
     batches = np.array_split(np.arange(len(examples.truths)), len(examples.truths) // 500 + 1)
-    judged = np.concatenate([trained(examples.take(rows).patches) for rows in batches])
+    judgements = [one for rows in batches for one in trained(examples.take(rows).patches).values()]
+    judged = {name: np.array([getattr(one, name) for one in judgements]) for name in Judgement._fields}
     truths, is_person = examples.truths, examples.truths["is_person"]
     is_upright = is_person & (truths["posture"] != LYING)
     cosines = (judged["facing"] * truths["facing"]).sum(axis=1).clip(-1, 1)
@@ -162,7 +164,7 @@ def _shift(patches: Patches, rows: int, columns: int) -> None:
 def _loss(outputs: torch.Tensor, batch: Examples) -> torch.Tensor:
     is_person = batch.truths["is_person"]
     costs = np.where(is_person, 1, _FALSE_ALARM_COST)
-    score = functional.binary_cross_entropy_with_logits(outputs[:, verifier.SCORE], _floats(is_person), _floats(costs))
+    score = functional.binary_cross_entropy_with_logits(outputs[:, judgement.SCORE], _floats(is_person), _floats(costs))
     of_people = _description_loss(outputs[is_person], batch.patches.settings[is_person], batch.truths[is_person])
     return 3 * score + of_people.sum() / len(outputs)
 
@@ -172,42 +174,42 @@ def _description_loss(outputs: torch.Tensor, settings: np.ndarray, truths: np.nd
     rays = np.c_[settings["ray_x"], settings["ray_y"], np.ones(len(settings))]
 
     def misplaced(first: int, points: np.ndarray) -> torch.Tensor:
-        offsets = shear(points - rays * settings["depth_m"][:, None], rays) / verifier.OFFSET_UNIT_M
+        offsets = shear(points - rays * settings["depth_m"][:, None], rays) / judgement.OFFSET_UNIT_M
         return ((outputs[:, first : first + 3] - _floats(offsets)).square().sum(1) + 0.01).sqrt()
 
     def mistaken(output: int, holds: np.ndarray) -> torch.Tensor:
         return functional.binary_cross_entropy_with_logits(outputs[:, output], _floats(holds), reduction="none")
 
-    stature = _floats((truths["stature_m"] - verifier.USUAL_STATURE_M) / verifier.STATURE_UNIT_M)
-    posture_logits = outputs[:, verifier.POSTURE : verifier.POSTURE + len(POSTURES)]
+    stature = _floats((truths["stature_m"] - judgement.USUAL_STATURE_M) / judgement.STATURE_UNIT_M)
+    posture_logits = outputs[:, judgement.POSTURE : judgement.POSTURE + len(POSTURES)]
     posture = functional.cross_entropy(
         posture_logits, torch.tensor(truths["posture"].tolist(), dtype=torch.long), reduction="none"
     )
     return (
-        0.6 * misplaced(verifier.TO_CENTRE, truths["centre"])
-        + 0.3 * misplaced(verifier.TO_HEAD, truths["head"])
-        + 0.2 * (outputs[:, verifier.STATURE] - stature).abs()
+        0.6 * misplaced(judgement.TO_CENTRE, truths["centre"])
+        + 0.3 * misplaced(judgement.TO_HEAD, truths["head"])
+        + 0.2 * (outputs[:, judgement.STATURE] - stature).abs()
         + 0.6 * _stoop_loss(outputs, truths)
-        + 0.3 * mistaken(verifier.HEAD_VISIBLE, truths["head_visible"])
-        + 1.0 * mistaken(verifier.WHOLE, truths["is_whole"])
+        + 0.3 * mistaken(judgement.HEAD_VISIBLE, truths["head_visible"])
+        + 1.0 * mistaken(judgement.WHOLE, truths["is_whole"])
         + 0.6 * posture
         + 0.6 * _facing_loss(outputs, settings, truths)
     )
 
 
 def _stoop_loss(outputs: torch.Tensor, truths: np.ndarray) -> torch.Tensor:
-    stoops = truths["stoop_m"] / verifier.STATURE_UNIT_M
-    return (outputs[:, verifier.STOOP] - _floats(np.nan_to_num(stoops))).abs() * _floats(~np.isnan(stoops))
+    stoops = truths["stoop_m"] / judgement.STATURE_UNIT_M
+    return (outputs[:, judgement.STOOP] - _floats(np.nan_to_num(stoops))).abs() * _floats(~np.isnan(stoops))
 
 
 def _facing_loss(outputs: torch.Tensor, settings: np.ndarray, truths: np.ndarray) -> torch.Tensor:
     """The negative log-probability of the true angle; 0 for whoever lies."""
-    axes = np.array([facing_axes(setting) for setting in settings]).reshape(-1, 2, 3)
+    axes = np.array([(facing_at(setting, 1, 0), facing_at(setting, 0, 1)) for setting in settings]).reshape(-1, 2, 3)
     across, away = np.einsum("nab,nb->an", axes, truths["facing"])
     angles = np.arctan2(away, across)
-    terms = outputs[:, verifier.FACING : verifier.FACING + len(verifier.HARMONICS)]
+    terms = outputs[:, judgement.FACING : judgement.FACING + len(judgement.HARMONICS)]
     true_harmonics = np.c_[np.cos(angles), np.sin(angles), np.cos(2 * angles), np.sin(2 * angles)]
-    surprise = (terms @ _floats(verifier.HARMONICS)).logsumexp(1) - (terms * _floats(true_harmonics)).sum(1)
+    surprise = (terms @ _floats(judgement.HARMONICS)).logsumexp(1) - (terms * _floats(true_harmonics)).sum(1)
     return surprise * _floats(truths["posture"] != LYING)
 
 

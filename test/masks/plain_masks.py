@@ -37,11 +37,11 @@ def plain_features(images, features, columns, rows, scales, largest_side):
 
 
 def plain_spread(probabilities, grid):
-    maps = []
+    maps, links = [], grid.links()
     for reach in (REACH_MM, WIDE_REACH_MM):
         decay = reach * grid.focal / (reach * grid.focal + grid.depth)
         work = np.dstack([probabilities, np.ones(grid.depth.shape)])
-        for image, passed in ((work.swapaxes(0, 1), (decay * grid.links[0]).T), (work, decay * grid.links[1])):
+        for image, passed in ((work.swapaxes(0, 1), (decay * links[0]).T), (work, decay * links[1])):
             for k in range(len(image) - 1):
                 image[k + 1] += image[k] * passed[k, :, None]
             for k in reversed(range(len(image) - 1)):

@@ -38,7 +38,7 @@ def test_grid(seed, fx):
     depth = boards(seed)
     grid = Grid.of(depth, fx)
     expected_depth, expected_links = plain_grid(depth, grid.stride)
-    assert np.array_equal(grid.depth, expected_depth) and np.array_equal(grid.links, expected_links)
+    assert np.array_equal(grid.depth, expected_depth) and np.array_equal(grid.links(), expected_links)
 
 
 @given(seeds, st.integers(1, 9))
@@ -66,10 +66,10 @@ def test_cues(seed):
             row[left + 1 : right] = min(row[left], row[right]) * (right - left <= 6)
     assert np.array_equal(found[cues.NEARNESS], nearness)
     assert np.array_equal(found[cues.SEEN], 1000 * (z > 0))
-    assert np.array_equal(found[cues.EDGE], 500 * (z > 0) * (2 - grid.links.sum(0)))
+    assert np.array_equal(found[cues.EDGE], 500 * (z > 0) * (2 - grid.links().sum(0)))
     for channel, axis in ((cues.SLOPE_ACROSS, 1), (cues.SLOPE_DOWN, 0)):
         rise = (np.roll(z, -1, axis) - z) * grid.focal
-        assert np.abs(found[channel] - 500 * rise / (np.abs(rise) + z + 1) * grid.links[1 - axis]).max() <= 1
+        assert np.abs(found[channel] - 500 * rise / (np.abs(rise) + z + 1) * grid.links()[1 - axis]).max() <= 1
 
 
 def test_the_paper_has_11_balanced_types_and_418_features():

@@ -1,5 +1,7 @@
 """Each kernel of the detector against its plain NumPy twin."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import walk
@@ -10,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, softmax
 
 from depth_people import Camera, Floor, Pipeline
-from depth_people.detection import height_map, outlines, patches, regions, verifier
+from depth_people.detection import height_map, judgement, outlines, patches, regions
 from depth_people.detection.bodies import _nearest_own_pixel
 from depth_people.detection.candidates import CANDIDATE, Candidates, find_candidates
 from depth_people.detection.cells import LIKELY, NOBODY
@@ -18,7 +20,7 @@ from depth_people.detection.detect import _accept
 from depth_people.detection.person_cloud import person_cloud
 from depth_people.geometry.rigid import invert, transform_points
 from depth_people.geometry.shear import shear
-from rc_detector import ONE, VOTE_UNIT_M, upsample
+from rc_detector import BODY, ONE, VOTE_UNIT_M, upsample
 
 seeds = st.integers(0, 10**6)
 CAMERA = Camera(64, 48, 52.0, 54.0, 30.5, 25.0)
@@ -112,23 +114,26 @@ def test_candidates_and_their_patches(frame):
 def test_the_verifiers_outputs_are_decoded(frame):
     settings = patches.cut_patches(*frame).settings
     settings["depth_m"] = np.linspace(0.5, 2.5, len(settings))
-    outputs = np.random.default_rng(0).normal(0, 2, (len(settings), 32))
-    judgements = np.empty(len(settings), verifier.JUDGEMENT)
-    verifier._decode(outputs * verifier.ONE, settings, verifier.HARMONICS, judgements)
-    for output, setting, judgement in zip(outputs, settings, judgements, strict=True):
+    settings["up"] = Floor.below(1.0, 25, 10).up
+    outputs = np.random.default_rng(0).normal(0, 2 * ONE, (len(settings), 32)).astype(np.int16)
+    judged = judgement.decode(outputs, settings, 0.0)
+    for output, setting, found in zip(outputs / ONE, settings, judged.values(), strict=True):
         ray = np.array([setting["ray_x"], setting["ray_y"], 1])
-        offset = unshear(output[verifier.TO_HEAD :][:3] * verifier.OFFSET_UNIT_M, ray)
-        np.testing.assert_allclose(judgement["head"], ray * setting["depth_m"] + offset, atol=1e-6)
-        doubt = 2 if judgement["posture"] == verifier.LYING else np.clip(setting["depth_m"], 1, 2)
-        doubt *= expit(-output[verifier.HEAD_VISIBLE])
-        assert judgement["score"] == pytest.approx(expit(output[verifier.SCORE] - doubt))
-        assert judgement["whole"] == pytest.approx(expit(output[verifier.WHOLE]))
-        assert judgement["posture"] == output[verifier.POSTURE :][:3].argmax()
-        shares = softmax(output[verifier.FACING :][:4] @ verifier.HARMONICS)
-        angle, (right, away) = verifier.ANGLES[shares.argmax()], verifier.facing_axes(setting)
+        offset = unshear(output[judgement.TO_HEAD :][:3] * judgement.OFFSET_UNIT_M, ray)
+        np.testing.assert_allclose(found.head, ray * setting["depth_m"] + offset, atol=1e-6)
+        doubt = 2 if found.posture == judgement.LYING else np.clip(setting["depth_m"], 1, 2)
+        doubt *= expit(-output[judgement.HEAD_VISIBLE])
+        assert found.score == pytest.approx(expit(output[judgement.SCORE] - doubt))
+        assert found.whole == pytest.approx(expit(output[judgement.WHOLE]))
+        assert found.posture == output[judgement.POSTURE :][:3].argmax()
+        shares = softmax(output[judgement.FACING :][:4] @ judgement.HARMONICS)
+        angle = judgement.ANGLES[shares.argmax()]
+        right, away = np.array([judgement.facing_at(setting, 1, 0), judgement.facing_at(setting, 0, 1)])
         np.testing.assert_allclose(np.cross(right, away), setting["up"], atol=1e-6)
-        np.testing.assert_allclose(judgement["facing"], np.cos(angle) * right + np.sin(angle) * away, atol=1e-9)
-        assert judgement["facing_probability"] == pytest.approx(shares[np.cos(verifier.ANGLES - angle) > 0.499].sum())
+        np.testing.assert_allclose(found.facing, np.cos(angle) * right + np.sin(angle) * away, atol=1e-6)
+        assert found.facing_probability == pytest.approx(shares[np.cos(judgement.ANGLES - angle) > 0.499].sum())
+    best = max(judged, key=lambda k: judged[k].score)
+    assert judgement.decode(outputs, settings, judged[best].score) == {best: judged[best]}
 
 
 @pytest.mark.parametrize(
@@ -144,9 +149,12 @@ def test_the_verifiers_outputs_are_decoded(frame):
     ],
 )
 def test_which_candidates_are_one_person(scores, wholes, apart_m, accepted, places):
-    judgements, found = np.zeros(2, verifier.JUDGEMENT), np.zeros(2, CANDIDATE)
-    judgements["score"], judgements["whole"] = scores, wholes
-    judgements["centre"] = judgements["head"] = (0, 0, 3), (apart_m, 0, 3)
+    plain = judgement.Judgement(*[0] * len(judgement.Judgement._fields))
+    judgements = {
+        k: plain._replace(score=scores[k], whole=wholes[k], centre=place, head=place)
+        for k, place in enumerate([(0, 0, 3), (apart_m, 0, 3)])
+    }
+    found = np.zeros(2, CANDIDATE)
     found["number"] = owners = np.arange(2)
     candidates = Candidates(Floor.below(1.0).level_from_optical, True, np.empty(2), owners, found)
     kept, by_cell = _accept(candidates, judgements, 0.5, [])
@@ -161,12 +169,13 @@ def test_a_region_grows_over_its_surface_and_is_outlined(frame):
     is_seed = (candidates.owners == 0) & (cells["z"] > 1.2)
     centre, top = points[is_seed].mean(axis=0), np.median(points[is_seed & (cells["head"] > 0.5)], axis=0)
     seeds = np.where(is_seed, 0, NOBODY).astype(np.int32)
-    centres, heads = transform_points(invert(candidates.level), [[centre], [top]])
-    region, owners = regions.cut_regions(cells, seeds, centres, heads, np.ones(1), grid, candidates.level)
+    optical_centre, head = transform_points(invert(candidates.level), [centre, top])
+    region = regions.begin_regions([SimpleNamespace(centre=optical_centre, head=head)], [1.0], candidates.level)
+    owners = regions.grow_regions(region, cells, seeds, grid, candidates.level)
 
     is_open = is_seed | (cells["person"] > 0.5) & (np.linalg.norm((points - centre)[:, :2], axis=1) < 1.1)
     v, u = cells["row"], cells["column"]
-    right, down = np.pad(grid.links, [(0, 0), (0, 1), (0, 1)])
+    right, down = np.pad(grid.links(), [(0, 0), (0, 1), (0, 1)])
     beside = (v[:, None] == v) & (u[:, None] + 2 == u) & (right[v, u] & right[v, u + 1])[:, None]
     under = (u[:, None] == u) & (v[:, None] + 2 == v) & (down[v, u] & down[v + 1, u])[:, None]
     surfaces = connected_components((beside | under) & is_open & is_open[:, None], False)[1]
@@ -179,15 +188,15 @@ def test_a_region_grows_over_its_surface_and_is_outlined(frame):
     level_points = transform_points(candidates.level, camera.unproject(u, v, grid.depth / 1000))
     heights = level_points[..., 2]
     expected = np.isin(context.speakers, cells["speaker"][owners == 0]) & (maps[0] > 380) & (heights > 0.03)
-    assert np.array_equal(labels.owners, expected)
+    assert np.array_equal(outlines.is_of_region(labels.packed, 0), expected)
     rows, columns = np.nonzero(expected)
-    assert labels.outlines.tolist()[0][:4] == (columns.min(), rows.min(), columns.max(), rows.max())
+    assert labels.outlines[0][:4] == (columns.min(), rows.min(), columns.max(), rows.max())
     offsets = np.abs(level_points - region[0]["head"])
     is_crown = expected & (np.hypot(offsets[..., 0], offsets[..., 1]) < 0.14) & (offsets[..., 2] < 0.2)
-    assert labels.outlines[0]["crown_z"] == pytest.approx((heights + grid.depth / 2000 / grid.focal)[is_crown].max())
-    assert region[0]["head"][2] == pytest.approx(labels.outlines[0]["crown_z"] - 0.12, abs=0.06)
+    assert labels.outlines[0].crown_z == pytest.approx((heights + grid.depth / 2000 / grid.focal)[is_crown].max())
+    assert region[0]["head"][2] == pytest.approx(labels.outlines[0].crown_z - 0.12, abs=0.06)
     mask, instances = outlines.paint(segmented, labels, [0])
-    assert np.array_equal(mask, upsample(labels.parts, grid, depth_mm)) and np.array_equal(instances, mask > 0)
+    assert np.array_equal(mask, upsample(labels.packed & 3, grid, depth_mm)) and np.array_equal(instances, mask > 0)
     assert not np.any(outlines.paint(segmented, labels, []))
 
 
@@ -195,11 +204,13 @@ def test_a_region_grows_over_its_surface_and_is_outlined(frame):
 def test_nearest_own_pixel(seed):
     rng = np.random.default_rng(seed)
     owners, depth = rng.choice([0, 1, 2], (12, 16)).astype(np.uint8), np.full((48, 64), 3000, np.uint16)
+    labels = outlines._packed(owners, BODY)
     u, v = rng.uniform(0, 47, 2)
     own = np.argwhere(owners == 1)[:, ::-1] * 4 + 2
     nearest = own[np.linalg.norm(own - (u, v), axis=1).argmin()]
-    assert _nearest_own_pixel(owners, 1, depth, 4, u, v, 2.0, (0, 0, 64, 48)) == tuple(nearest)
-    assert _nearest_own_pixel(owners * 0 + 1, 1, depth, 4, u, v, 3.05, (0, 0, 64, 48)) == (round(u), round(v))
+    assert _nearest_own_pixel(labels, 0, depth, 4, u, v, 2.0, (0, 0, 64, 48)) == tuple(nearest)
+    labels[:] = outlines._packed(1, BODY)
+    assert _nearest_own_pixel(labels, 0, depth, 4, u, v, 3.05, (0, 0, 64, 48)) == (round(u), round(v))
 
 
 @given(seeds, st.sampled_from([0.0, 0.1]))
