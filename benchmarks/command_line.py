@@ -2,11 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from typing import NamedTuple
 import msgspec
 
 from benchmarks.feeding import IMAGE, INFO, demo_frames, memory_mb
+from benchmarks.peer import pcl_ms
 from depth_people.writing import messages
 from depth_people.writing.bag_writer import BagWriter
 
@@ -63,6 +65,9 @@ class Commands:
         self._scratch = scratch
         self.last_out = None
 
+    def forget_kernels(self):
+        shutil.rmtree(self._scratch / "numba", ignore_errors=True)
+
     def cost(self, *words):
         command = [sys.executable, "-m", "depth_people", *map(str, words)]
         environment = os.environ | {"NUMBA_CACHE_DIR": str(self._scratch / "numba")}
@@ -81,9 +86,26 @@ class Commands:
         return self.cost(*words, "-o", self.last_out)
 
 
+@contextmanager
+def on_cores(count):
+    """This process, and any that it starts."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
 def start_up_rows(commands, bag):
     yield "`--help`", f"{median(commands.cost('--help').seconds for _ in range(5)):.2f} s"
-    yield "start to first result, compiling the kernels", f"{commands.cost_with_output('run', bag).seconds:.1f} s"
+    peer_ms = pcl_ms()
+    for cores in (1, 2):
+        commands.forget_kernels()
+        with on_cores(cores):
+            seconds = commands.cost_with_output("run", bag).seconds
+        in_frames = f", or {1000 * seconds / peer_ms:.0f} of PCL's frames" if peer_ms else ""
+        yield f"start to first result, compiling the kernels on {cores} of the cores", f"{seconds:.1f} s{in_frames}"
     cached_s = median(commands.cost_with_output("run", bag).seconds for _ in range(3))
     yield "start to first result, kernels cached", f"{cached_s:.1f} s"
 

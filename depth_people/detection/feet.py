@@ -20,7 +20,7 @@ _RADIUS_M = 0.45  # round the body's axis: a long stride
 _DEEPEST_M = 1.4  # under the body's centre
 _BIN_M = 0.01
 _SPACING_M = 0.015  # of the cells that are looked at, at least
-_STRAYS = 2  # this many cells may be lower than the lowest thing
+_FEWEST_CELLS = 3
 _BAND_M = 0.06  # the lowest thing is what lies within this of its bottom
 _TILES = 8  # the circle's square is cut into this many tiles each way,
 _FLOOR_TILES = 16  # of which two feet never cover as many as this
@@ -51,43 +51,51 @@ def find_footings(
     cells = np.empty(grid.depth.size, _CELL_UNDER)
     footings = []
     for centre in centres:
-        counts = np.zeros(int(_DEEPEST_M / _BIN_M) + 2, np.int32)
-        found = _list_cells_under(grid.depth, intrinsics, (ahead, aside, up), centre, cells, counts)
-        kind, offset = _lowest_thing(grid.depth, cells[:found], counts, np.zeros((_TILES, _TILES), bool))
+        count, bottom = _list_low_cells(grid.depth, intrinsics, (ahead, aside, up), centre, cells)
+        kind, offset = _lowest_thing(grid.depth, cells[:count], bottom, np.zeros((_TILES, _TILES), bool))
         footings.append(Footing(kind, shifted(centre, level.turn_back(offset), 1.0)))
     return footings
 
 
 @kernel
-def _list_cells_under(
+def _list_low_cells(
     depth: np.ndarray,
     intrinsics: tuple[float, float, float, float],
     axes: tuple[Vector, Vector, Vector],
     centre: Vector,
     cells: np.ndarray,
-    counts: np.ndarray,
-) -> int:
-    """List the cells in a cylinder under the centre, and count them: in all, and by height into zeroed `counts`."""
+) -> tuple[int, float]:
+    """List the cells in a cylinder under the centre that may be of its lowest thing, and count them.
+
+    Its bottom comes back too. That is the height of the third lowest cell, since two may be strays.
+    """
     fx, fy, cx, cy = intrinsics
     ahead, aside, up = axes
-    (left, top, right, bottom), nearest_m, furthest_m = _window(depth.shape, intrinsics, axes, centre)
+    left, top, right, bottom = _window(depth.shape, intrinsics, axes, centre)
     step = max(int(_SPACING_M * fx / max(centre[2], 0.3) + 0.5), 1)
-    count = uint64(0)
-    for v in range(top, bottom, step):
+    rise_a_column, centres_rise = up[0] / fx, _dot(up, centre)
+    lowest = second = third = highest = 0.0
+    count = 0
+    for v in range(bottom - 1 - (bottom - 1 - top) % step, top - 1, -step):  # upwards, to meet the lowest early
         down = (v - cy) / fy
+        first_rise = _dot(up, (-cx / fx, down, 1.0))
         for u in range(left, right, step):
             z = depth[uint64(v), uint64(u)] * 0.001
-            if not nearest_m < z < furthest_m:
+            height = z * (first_rise + u * rise_a_column) - centres_rise
+            if not -_DEEPEST_M < height < highest or not z:
                 continue
             offset = (u - cx) * (1 / fx) * z - centre[0], down * z - centre[1], z - centre[2]
-            forward, sideways, height = _dot(ahead, offset), _dot(aside, offset), _dot(up, offset)
-            if forward * forward + sideways * sideways < _RADIUS_M**2.0 and -_DEEPEST_M < height < 0:
-                cell = cells[count]
+            forward, sideways = _dot(ahead, offset), _dot(aside, offset)
+            if forward * forward + sideways * sideways < _RADIUS_M**2.0:
+                cell = cells[uint64(count)]
                 cell["row"], cell["column"] = v, u
                 cell["forward"], cell["left"], cell["height"] = forward, sideways, height
-                counts[uint64(int((cell["height"] + _DEEPEST_M) * (1 / _BIN_M)))] += 1
-                count += uint64(1)
-    return int(np.int64(count))
+                count += 1
+                third = min(third, max(second, height))
+                second = min(second, max(lowest, height))
+                lowest = min(lowest, height)
+                highest = min(third + _BAND_M + _BIN_M, 0.0)
+    return count, (int((third + _DEEPEST_M) / _BIN_M) + 0.5) * _BIN_M - _DEEPEST_M
 
 
 @inlined
@@ -96,13 +104,12 @@ def _window(
     intrinsics: tuple[float, float, float, float],
     axes: tuple[Vector, Vector, Vector],
     centre: Vector,
-) -> tuple[tuple[int, int, int, int], float, float]:
-    """Left, top, right and bottom of the cells that the cylinder may cover; and its least and greatest depth."""
+) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom of the cells that the cylinder may cover."""
     fx, fy, cx, cy = intrinsics
     ahead, aside, up = axes
     rows, columns = float(shape[0]), float(shape[1])
     left, top, right, bottom = columns, rows, 0.0, 0.0
-    nearest = furthest = centre[2]
     for corner in range(8):
         forward = _RADIUS_M if corner & 1 else -_RADIUS_M
         sideways = _RADIUS_M if corner & 2 else -_RADIUS_M
@@ -110,17 +117,14 @@ def _window(
         x, y, z = _shifted(_shifted(_shifted(centre, ahead, forward), aside, sideways), up, height)
         u, v = x / max(z, 0.1) * fx + cx, y / max(z, 0.1) * fy + cy
         left, top, right, bottom = min(left, u), min(top, v), max(right, u + 1), max(bottom, v + 1)
-        nearest, furthest = min(nearest, z), max(furthest, z)
-    box = int(max(left, 0.0)), int(max(top, 0.0)), int(min(right, columns)), int(min(bottom, rows))
-    return box, max(nearest, 0.0), furthest
+    return int(max(left, 0.0)), int(max(top, 0.0)), int(min(right, columns)), int(min(bottom, rows))
 
 
 @kernel
-def _lowest_thing(depth: np.ndarray, cells: np.ndarray, counts: np.ndarray, tiles: np.ndarray) -> tuple[int, Vector]:
+def _lowest_thing(depth: np.ndarray, cells: np.ndarray, bottom: float, tiles: np.ndarray) -> tuple[int, Vector]:
     """Its kind, and its offset from the centre along the level axes. `tiles` begin as False."""
-    if len(cells) <= _STRAYS:
+    if len(cells) < _FEWEST_CELLS:
         return HIDDEN, (0.0, 0.0, 0.0)
-    bottom = _height_of_rank(counts, _STRAYS)
     end_row = _end_row(depth)
     count = covered = 0
     openness = 0  # among the very lowest cells, those with an open view beneath less those without
@@ -137,16 +141,6 @@ def _lowest_thing(depth: np.ndarray, cells: np.ndarray, counts: np.ndarray, tile
     if covered >= _FLOOR_TILES:
         return FLOOR, (0.0, 0.0, height / count)
     return SOLES if openness > 0 else HIDDEN, (forward / count, left / count, bottom - _BIN_M)
-
-
-@inlined
-def _height_of_rank(counts: np.ndarray, rank: int) -> float:
-    """The height under which `rank` cells lie."""
-    passed = at = 0
-    while passed + counts[at] <= rank:
-        passed += counts[at]
-        at += 1
-    return (at + 0.5) * _BIN_M - _DEEPEST_M
 
 
 @inlined

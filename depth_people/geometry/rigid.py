@@ -2,7 +2,6 @@
 
 import math
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -55,11 +54,18 @@ def from_pose(translation: ArrayLike, quaternion: ArrayLike) -> np.ndarray:
 
 
 def quaternion_of(transform: np.ndarray) -> list[float]:
-    """The transform's rotation as x, y, z, w."""
-    rotation_vector = cv2.Rodrigues(transform[:3, :3].copy())[0].ravel()
-    half_angle = math.hypot(*rotation_vector) / 2
-    scale = math.sin(half_angle) / (2 * half_angle) if half_angle else 0.5
-    return [*(rotation_vector * scale), math.cos(half_angle)]
+    """The transform's rotation as x, y, z, w, with w not negative."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = transform[:3, :3].tolist()
+    # Each of these is the quaternion times four times one of its own components. The longest loses the least precision.
+    multiples = (
+        (zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz),
+        (1 + xx - yy - zz, xy + yx, xz + zx, zy - yz),
+        (xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx),
+        (xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy),
+    )
+    longest = max(multiples, key=lambda multiple: math.hypot(*multiple))
+    length = math.copysign(math.hypot(*longest), longest[3])
+    return [value / length for value in longest]
 
 
 def checked_pose(pose: ArrayLike) -> np.ndarray:

@@ -44,9 +44,12 @@ def usual_unit_m(depth: np.ndarray) -> float:
 
 
 def to_millimetres(depth: np.ndarray, unit_m: float) -> np.ndarray:
-    """A new C-ordered uint16 array, with 0 for NaN, infinite, negative and out-of-range depths."""
+    """A writable, C-ordered uint16 array, with 0 for NaN, infinite, negative and out-of-range depths.
+
+    One that is all that already is not copied.
+    """
     if depth.dtype.kind == "u" and depth.itemsize == 2 and unit_m == MILLIMETRE_M:
-        return depth.astype(np.uint16, order="C")
+        return np.require(depth, np.uint16, ["C", "A", "W", "E"])
     rows = kernel_floats(np.atleast_2d(depth))
     millimetres = np.empty(rows.shape, np.uint16)
     _fill_millimetres(rows, np.float32(1000 * unit_m), millimetres)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from depth_people.geometry.rigid import rotate_vectors
+from depth_people.geometry.vectors import Rigid
 from depth_people.result import Person
 from depth_people.sensor.observation import Observation
 from depth_people.writing import messages
@@ -26,11 +26,11 @@ def detections(seen: Observation) -> Message:
         return {"header": head, "detections": []}
     level = messages.quaternion(seen.frame_from_level)
     up = seen.frame_from_level[:3, 2].tolist()
-    centres = rotate_vectors(seen.frame_from_upright, [person.position for person in people]).tolist()
+    frame_from_upright = Rigid(seen.frame_from_upright)
     found = []
-    for place, centre in zip(places(seen, people), centres, strict=True):
+    for place in places(seen, people):
         person = place.person
-        position = messages.vector(centre)
+        position = messages.vector(frame_from_upright.turn(person.position))
         pose = {
             "pose": {"position": position, "orientation": messages.yawed(level, place.yaw)},
             "covariance": _covariance(person, up),

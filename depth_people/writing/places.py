@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from depth_people.geometry.rigid import BODY_FROM_OPTICAL, IDENTITY, Vector
+from depth_people.geometry.vectors import Rigid, scaled
 from depth_people.result import Person
 from depth_people.sensor.observation import Observation
 
 _WALKING_M_S = 0.3  # slower than this, the direction of a velocity is noise
-_NOWHERE = 0.0, 0.0, 0.0
 
 
 class Whereabouts(NamedTuple):
@@ -32,26 +32,20 @@ def places(seen: Observation, people: Sequence[Person], target_from_level: np.nd
     target_from_upright = floor.level_from_optical if floor else BODY_FROM_OPTICAL
     if target_from_level is not IDENTITY:
         target_from_upright = target_from_level @ target_from_upright
-    rotation = target_from_upright[:3, :3]
-    camera_x, camera_y, camera_z = target_from_upright[:3, 3].tolist()
-    vectors = np.array([(person.position, person.velocity, person.facing or _NOWHERE) for person in people])
+    pose = Rigid(target_from_upright)
     found = []
-    for person, (offset, velocity, facing) in zip(people, (vectors @ rotation.T).tolist(), strict=True):
-        x, y, z = camera_x + offset[0], camera_y + offset[1], camera_z + offset[2]
-        if floor:
-            a, b, c, d = floor.plane
-            above_foot = a * person.position[0] + b * person.position[1] + c * person.position[2] + d
-        else:
-            above_foot = person.size[2] / 2
+    for person in people:
+        x, y, z = pose.move(person.position)
+        velocity = pose.turn(person.velocity)
+        above_foot = floor.height_of(person.position) if floor else person.size[2] / 2
         if person.facing:
-            yaw = math.atan2(facing[1], facing[0])
+            heading = pose.turn(person.facing)
         elif math.hypot(velocity[0], velocity[1]) > _WALKING_M_S:
-            yaw = math.atan2(velocity[1], velocity[0])
+            heading = velocity
         else:
-            yaw = math.atan2(-offset[1], -offset[0])
-        found.append(
-            Whereabouts(person, centre=(x, y, z), foot=(x, y, z - above_foot), velocity=tuple(velocity), yaw=yaw)
-        )
+            heading = scaled(pose.turn(person.position), -1.0)
+        yaw = math.atan2(heading[1], heading[0])
+        found.append(Whereabouts(person, centre=(x, y, z), foot=(x, y, z - above_foot), velocity=velocity, yaw=yaw))
     return found
 
 
