@@ -117,11 +117,9 @@ def _look_up_probabilities(
     rows, columns = fine.shape[:2]
     for i in range(rows):
         for j in range(columns):
-            of_person = _probability(table, fine[i, j, PERSON_LOGIT]) * (depth[2 * i, 2 * j] > 0)
-            person[uint64(i * columns + j)] = of_person
-            head[uint64(i * columns + j)] = uint64(of_person * _probability(table, fine[i, j, HEAD_LOGIT])) // uint64(
-                FULL
-            )
+            pixel = uint64(i * columns + j)
+            person[pixel] = _probability(table, fine[i, j, PERSON_LOGIT]) * (depth[2 * i, 2 * j] > 0)
+            head[pixel] = uint64(person[pixel] * _probability(table, fine[i, j, HEAD_LOGIT])) // uint64(FULL)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numpy import uint64
 
 from rc_detector.compiling import kernel
 from rc_detector.grid import DOWN, RIGHT, Grid
@@ -25,15 +26,20 @@ def cues(grid: Grid) -> np.ndarray:
 def fill_nearness(depth: np.ndarray, out: np.ndarray) -> None:
     """FAR_MM less the depth. A narrow hole takes its further side, since that is what a shadow falls on."""
     for v in range(depth.shape[0]):
-        row, near, last = depth[v], out[v], -_WIDEST_FILLED - 2
+        row, near = depth[v], out[v]
         for u in range(len(row)):
-            if row[u]:
-                near[u] = max(FAR_MM - np.int32(row[u]), 0)
-                if 1 < u - last <= _WIDEST_FILLED + 1:
-                    further = min(near[last], near[u])
-                    for between in range(last + 1, u):
-                        near[between] = further
-                last = u
+            near[u] = max(FAR_MM - row[u], 0) if row[u] else 0
+        holes = 0
+        for u in range(len(row)):
+            if not row[u]:
+                holes += 1
+            elif holes:
+                if holes <= _WIDEST_FILLED and holes < u:
+                    further = min(near[u - holes - 1], near[u])
+                    while holes:
+                        near[uint64(u - holes)] = further
+                        holes -= 1
+                holes = 0
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

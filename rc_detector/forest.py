@@ -76,7 +76,10 @@ def _predict(
     lists: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Move all probes down a tree one level at a time: no branch depends on the data, and memory waits overlap."""
+    """Move all probes down a tree one level at a time: no branch depends on the data, and memory waits overlap.
+
+    `lists` is room for each probe's node, for the probes that are not at a leaf, and for those still in doubt.
+    """
     at, moving, undecided = lists[0], lists[1], lists[2]
     asked = len(probes)
     for i in range(asked):
@@ -91,11 +94,11 @@ def _predict(
                 node = nodes[at[i]]
                 found = feature_value(flat, probes, i, node["feature"])
                 at[i] = node["child"] + (found > node["threshold"])
-            kept = np.uint64(0)
+            kept = 0
             for k in range(remaining):
-                moving[kept] = moving[k]
-                kept += np.uint64(nodes[at[moving[k]]]["child"] != 0)
-            remaining = int(np.int64(kept))
+                moving[np.uint64(kept)] = moving[k]
+                kept += nodes[at[moving[k]]]["child"] != 0
+            remaining = kept
         asked = _tally(votes, at, undecided[:asked], tree + 1, doubt_a_tree, out)
 
 
@@ -109,5 +112,6 @@ def _tally(
         person = out[i, 0] = out[i, 0] + share * (np.float32(votes[at[i], 0] / 255) - out[i, 0])
         head = out[i, 1] = out[i, 1] + share * (np.float32(votes[at[i], 1] / 255) - out[i, 1])
         undecided[kept] = i
-        kept += int(max(min(np.float64(person), min(1 - person + head, 1 - head)), 0.0) >= doubt_needed)
+        doubt = max(min(np.float64(person), min(1 - person + head, 1 - head)), 0.0)
+        kept += 1 if doubt >= doubt_needed else 0
     return kept

@@ -27,7 +27,7 @@ class Doubts:
         self._probes = place_probes(self.cells, grid.depth, grid.focal)
         self._integrals = integral.allocate(GUIDED_CHANNELS, grid.depth.shape, MARGIN)
         if len(self.cells):
-            nearness = np.zeros((1, *grid.depth.shape), np.int16)
+            nearness = np.empty((1, *grid.depth.shape), np.int16)
             fill_nearness(grid.depth, nearness[0])
             integral.integrate(nearness, self._integrals[:1])
             integral.integrate(maps, self._integrals[1:])

@@ -33,8 +33,18 @@ class Network:
         assert channels == self.inputs
         plan = self._plan(rows, columns)
         results = np.empty((count, plan.result_size), np.int16)
-        steps = plan.input_spans, plan.sweeps, plan.pixels, plan.taps, plan.weights, plan.biases, plan.result_spans
-        _run(images.reshape(count, -1), self._flat(plan), *steps, results)
+        _run(
+            images.reshape(count, -1),
+            self._flat(plan),
+            plan.input_spans,
+            plan.sweeps,
+            plan.pixels,
+            plan.taps,
+            plan.weights,
+            plan.biases,
+            plan.result_spans,
+            results,
+        )
         return [results[:, part].reshape(count, *shape) for part, shape in plan.result_parts]
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -106,7 +116,7 @@ def _multiply(
         for first in range(sweep["first"], sweep["end"], lanes.pixels_at_once()):
             sums = lanes.start_sums(biases, bias)
             tap, weight = first_tap, first_weight
-            while True:
+            while True:  # with no count for LLVM to unroll by, the loop takes next to nothing to set up
                 sums = lanes.multiply_add(sums, flat, sources, first, taps[tap], weights, weight)
                 tap += uint64(1)
                 weight += 2 * LANES

@@ -34,7 +34,7 @@ def normalise(points: np.ndarray, top_m: float) -> np.ndarray:
 @kernel
 def _normalise(points: np.ndarray, scale: np.float32, out: np.ndarray) -> int:
     step = len(points) / max(len(out), 1)
-    count = uint64(0)
+    count = 0
     chest_points = head_points = 0
     chest_x = chest_y = head_x = head_y = 0.0
     for i in range(len(out)):
@@ -42,8 +42,9 @@ def _normalise(points: np.ndarray, scale: np.float32, out: np.ndarray) -> int:
         x, y, z = points[at, 0] * scale, points[at, 1] * scale, points[at, 2] * scale
         if not (_LOWEST <= z < _HIGHEST and abs(x) < _FURTHEST and abs(y) < _FURTHEST):
             continue
-        out[count, 0], out[count, 1], out[count, 2] = x, y, z
-        count += uint64(1)
+        kept = uint64(count)
+        out[kept, 0], out[kept, 1], out[kept, 2] = x, y, z
+        count += 1
         if _CHEST <= z < _NECK and abs(x) < _CHEST_BOX[0] and abs(y) < _CHEST_BOX[1]:
             chest_points += 1
             chest_x, chest_y = chest_x + x, chest_y + y
@@ -57,4 +58,4 @@ def _normalise(points: np.ndarray, scale: np.float32, out: np.ndarray) -> int:
         share = min(max(share, np.float32(0)), np.float32(1))
         out[i, 0] -= chest[0] + share * (head[0] - chest[0])
         out[i, 1] -= chest[1] + share * (head[1] - chest[1])
-    return int(np.int64(count))
+    return count

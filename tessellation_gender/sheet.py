@@ -78,7 +78,7 @@ def _prefix_sums(
 ) -> None:
     """Fill zeroed `sums`: for each crossing of two faces, the moments of the points under it and to its right."""
     near, far, right, bottom = origin
-    rows, columns = int(z_cells[-1]) + 1, int(y_cells[-1]) + 1
+    rows, columns = z_cells[-1] + 1, y_cells[-1] + 1
     for i in range(len(points)):
         x, y, z = np.float64(points[i, 0]), np.float64(points[i, 1]), np.float64(points[i, 2])
         y_step, z_step = (y - right) * (1 / _STEP_M), (z - bottom) * (1 / _STEP_M)

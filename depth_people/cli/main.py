@@ -1,6 +1,8 @@
 """`depth-people COMMAND`. A command is the module of that name, with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -32,6 +34,7 @@ _OWN_PACKAGES = {"depth_people", "rc_detector", "tessellation_gender"}
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Bad input, raised as InputError or OSError, or a missing package gives one line and status 1."""
+    atexit.register(gc.freeze)  # or the end of the process takes half a second to collect Numba's objects
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         with raising_signals(), method_refusals():

@@ -32,8 +32,10 @@ def person_cloud(
     """
     step = max(1.0, spacing_m * camera.fx / max(centre[2], 0.1))
     left, top, right, bottom = box
-    lattice = left, top, int((right - left - 1) / step) + 1, int((bottom - top - 1) / step) + 1
-    points = np.empty((lattice[2] * lattice[3], 3), np.float32)
+    rows = int((bottom - top - 1) / step) + 1
+    columns = int((right - left - 1) / step) + 1
+    lattice = left, top, columns, rows
+    points = np.empty((rows * columns, 3), np.float32)
     axes = _person_axes(floor.up, centre)
     count = _gather(
         depth_mm, instances, label, lattice, step, camera.intrinsics, axes, floor.height_m + raised_m, points
@@ -65,22 +67,23 @@ def _gather(
     left, top, columns, rows = lattice
     fx, fy, cx, cy = intrinsics
     ahead, aside, up = axes
-    count = uint64(0)
+    count = 0
     for row in range(rows):
-        v = uint64(top + int(row * step))
+        v = top + int(row * step)
         down = (v - cy) / fy
         x_ahead = ahead[1] * down + ahead[2]
         y_ahead = aside[1] * down + aside[2]
         z_ahead = up[1] * down + up[2]
         for column in range(columns):
-            u = uint64(left + int(column * step))
-            if instances[v, u] == label and depth_mm[v, u]:
-                across, depth = (np.int64(u) - cx) * (1 / fx), depth_mm[v, u] * 0.001
-                points[count, 0] = (ahead[0] * across + x_ahead) * depth
-                points[count, 1] = (aside[0] * across + y_ahead) * depth
-                points[count, 2] = (up[0] * across + z_ahead) * depth + camera_height_m
-                count += uint64(1)
-    return int(np.int64(count))
+            u = left + int(column * step)
+            pixel = uint64(v), uint64(u)
+            if instances[pixel] == label and depth_mm[pixel]:
+                across, depth = (u - cx) * (1 / fx), depth_mm[pixel] * 0.001
+                points[uint64(count), 0] = (ahead[0] * across + x_ahead) * depth
+                points[uint64(count), 1] = (aside[0] * across + y_ahead) * depth
+                points[uint64(count), 2] = (up[0] * across + z_ahead) * depth + camera_height_m
+                count += 1
+    return count
 
 
 @kernel

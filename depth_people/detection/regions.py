@@ -103,9 +103,8 @@ def _centre_heads(
     for k, cell in enumerate(cells):
         if owners[k] != NOBODY and cell["head"] > _HEADLIKE:
             head = regions[owners[k]]["head"]
-            if (cell["x"] - head[0]) ** 2.0 + (cell["y"] - head[1]) ** 2.0 + (
-                cell["z"] - head[2]
-            ) ** 2.0 < radius_m**2.0:
+            dx, dy, dz = cell["x"] - head[0], cell["y"] - head[1], cell["z"] - head[2]
+            if dx * dx + dy * dy + dz * dz < radius_m**2.0:
                 weight = cell["area"] * cell["head"]
                 for axis, value in enumerate((cell["x"], cell["y"], cell["z"], np.float32(1))):
                     sums[owners[k], axis] += weight * value

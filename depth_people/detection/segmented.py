@@ -37,12 +37,12 @@ def segment(depth_mm: np.ndarray, camera: Camera, network: Network, segmenter: S
     grid = Grid.of(depth_mm, camera.fx)
     context = Context.of(grid, network)
     maps = context.maps if segmenter.network else segmenter.probabilities(depth_mm, grid)
-    up = unit(_summed(context.ups, cell_intrinsics(camera, grid))) or _LEVEL_UP
+    up = unit(_optical_sum(context.ups, cell_intrinsics(camera, grid))) or _LEVEL_UP
     return Segmented(depth_mm, camera, grid, context, maps, segmenter, up)
 
 
 @kernel
-def _summed(ups: np.ndarray, intrinsics: tuple[float, float, float, float]) -> Vector:
+def _optical_sum(ups: np.ndarray, intrinsics: tuple[float, float, float, float]) -> Vector:
     """The sum of the sheared vectors (rows, columns, 3) in the optical frame."""
     fx, fy, cx, cy = intrinsics
     x = y = z = 0.0

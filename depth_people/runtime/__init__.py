@@ -25,10 +25,10 @@ def provide_numba_cache() -> None:
 
 
 def _prepare_numba() -> None:
-    from depth_people.runtime import collector, kernel_cache
+    from depth_people.runtime import kernel_cache, short_compilation
 
     kernel_cache.install()
-    collector.install()
+    short_compilation.install()
 
 
 def _provide_cache_folder() -> None:

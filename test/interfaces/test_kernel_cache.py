@@ -1,5 +1,6 @@
 """A toy package under one of our names, imported afresh for each start."""
 
+import gc
 import sys
 from importlib import import_module, invalidate_caches
 
@@ -13,6 +14,20 @@ SOURCES = {
     "caller": "from toy import callee\n@njit(cache=True)\ndef run(x):\n    return 2 * callee.step(x)\n",
     "apart": "@njit(cache=True)\ndef run(x):\n    return -x\n",
 }
+LEAN = """
+import gc
+from numba.extending import overload
+from rc_detector import kernel
+collecting = []
+def same(x): ...
+@overload(same)
+def _(x):
+    collecting.append(gc.isenabled())
+    return lambda x: x
+@kernel
+def run(x):
+    return same(x)
+"""
 
 
 @pytest.fixture
@@ -71,3 +86,15 @@ def test_other_packages_keep_numbas_own_files(toy, monkeypatch):
     monkeypatch.setattr(fingerprint, "PACKAGES", ())
     start("apart")
     assert {file.suffix for file in (toy / "__pycache__").iterdir()} == {".nbi", ".nbc"}
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_only_our_kernels_are_compiled_the_short_way(is_ours, toy, monkeypatch):
+    (toy / "lean.py").write_text(LEAN)
+    monkeypatch.setattr(fingerprint, "PACKAGES", ("toy",) if is_ours else ())
+    assert start("lean") == (10, True)
+    lean = sys.modules["toy.lean"]
+    (passes,) = lean.run.get_metadata(lean.run.signatures[0])["pipeline_times"].values()
+    assert any("nopython_rewrites" in name for name in passes) != is_ours
+    assert set(lean.collecting) == {not is_ours} and gc.isenabled()
+    assert start("lean") == (10, False)

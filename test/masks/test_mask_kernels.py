@@ -144,3 +144,12 @@ def test_upsample(seed, fx):
     grid = Grid.of(depth, fx)
     labels = (grid.depth // 1000 % 3).astype(np.uint8)
     assert np.array_equal(upsample(labels, grid, depth), plain_upsample(labels, grid, depth))
+
+
+@given(seeds, st.sampled_from([130.0, 285.0, 525.0, 1000.0]))
+def test_upsample_finds_every_run_of_labels(seed, fx):
+    rng = np.random.default_rng(seed)
+    depth = rng.integers(2000, 2300, (rng.integers(8, 20), rng.integers(100, 300)), np.uint16)
+    grid = Grid.of(depth, fx)
+    labels = rng.integers(256, size=grid.depth.shape, dtype=np.uint8) * (rng.random(grid.depth.shape) < 0.07)
+    assert np.array_equal(upsample(labels, grid, depth), plain_upsample(labels, grid, depth))

@@ -12,15 +12,15 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, softmax
 
 from depth_people import Camera, Floor, Pipeline
-from depth_people.detection import height_map, judgement, outlines, patches, regions
+from depth_people.detection import feet, height_map, judgement, outlines, patches, regions
 from depth_people.detection.bodies import _nearest_own_pixel
 from depth_people.detection.candidates import CANDIDATE, Candidates, find_candidates
-from depth_people.detection.cells import LIKELY, NOBODY
+from depth_people.detection.cells import CELL, LIKELY, NOBODY
 from depth_people.detection.detect import _accept
 from depth_people.detection.person_cloud import person_cloud
 from depth_people.geometry.rigid import invert, transform_points
 from depth_people.geometry.shear import shear
-from rc_detector import BODY, ONE, VOTE_UNIT_M, upsample
+from rc_detector import BODY, ONE, VOTE_UNIT_M, Grid, upsample
 
 seeds = st.integers(0, 10**6)
 CAMERA = Camera(64, 48, 52.0, 54.0, 30.5, 25.0)
@@ -84,6 +84,35 @@ def test_height_map(frame):
     owners, count = height_map.cut_cylinders(cells)
     assert count == len(peaks) >= 2
     assert np.array_equal(owners, np.where(distances.min(1) < height_map.CYLINDER_M, distances.argmin(1), NOBODY))
+
+
+@given(seeds)
+def test_only_the_highest_stacks_become_candidates(seed):
+    cells = np.zeros(64, CELL)
+    cells["vote_x"], cells["vote_y"] = np.indices((8, 8)).reshape(2, -1) + 0.03
+    ranks = np.random.default_rng(seed).permutation(len(cells))
+    cells["area"], cells["person"] = 1 - ranks / 100, 1
+    owners, count = height_map.cut_cylinders(cells)
+    assert count == height_map.MAX_CANDIDATES and np.array_equal(owners, np.where(ranks < count, ranks, NOBODY))
+
+
+@pytest.mark.parametrize("floor_shows", [True, False])
+def test_a_footing_is_the_lowest_thing_round_a_body(floor_shows):
+    depth_mm, camera, result = walk.still()
+    grid = Grid.of(depth_mm if floor_shows else depth_mm * (result.mask > 0), camera.fx)
+    v, u = map(grid.pick, np.indices(depth_mm.shape))
+    points = camera.unproject(u, v, grid.depth / 1000)[grid.depth > 0]
+    level = result.floor.level_from_optical
+    centres = [person.position for person in result.people if person.position[2] > 1.5]
+    footings = feet.find_footings(grid, camera, centres, level)
+    assert any(footing.kind == (feet.FLOOR if floor_shows else feet.SOLES) for footing in footings)
+    for centre, footing in zip(centres, footings, strict=True):
+        offsets = (points - centre) @ level[:3, :3].T
+        offsets = offsets[(np.hypot(*offsets.T[:2]) < 0.45) & (offsets[:, 2] > -1.4)]
+        bottom = np.floor(np.sort(offsets[:, 2])[2] / 0.01) * 0.01 + 0.005
+        forward, left, height = offsets[np.abs(offsets[:, 2] - bottom) < 0.06].mean(axis=0)
+        expected = (0, 0, height) if footing.kind == feet.FLOOR else (forward, left, bottom - 0.01)
+        np.testing.assert_allclose(level[:3, :3] @ np.subtract(footing.point, centre), expected, atol=1e-4)
 
 
 def test_candidates_and_their_patches(frame):
@@ -217,11 +246,11 @@ def test_nearest_own_pixel(seed):
 def test_person_cloud(seed, spacing_m):
     rng, floor, centre = np.random.default_rng(seed), Floor.below(1.2, 12, 4), (0.6, 0.0, 2.6)
     depth, instances = rng.integers(2400, 2800, (48, 64), np.uint16), rng.integers(0, 3, (48, 64), np.uint8)
-    found = person_cloud(depth, instances, 2, (30, 5, 55, 44), centre, CAMERA, floor, spacing_m)
+    found = person_cloud(depth, instances, 2, (30, 5, 55, 44), centre, CAMERA, floor, spacing_m, raised_m=0.1)
     step = 2 if spacing_m else 1
     v, u = np.mgrid[5:44:step, 30:55:step][:, instances[5:44:step, 30:55:step] == 2]
     optical, up = CAMERA.unproject(u, v, depth[v, u] / 1000), np.array(floor.plane[:3])
     left = np.cross(up, centre) / np.linalg.norm(np.cross(up, centre))
-    expected = optical @ np.c_[np.cross(left, up), left, up] + (0, 0, floor.height_m)
+    expected = optical @ np.c_[np.cross(left, up), left, up] + (0, 0, floor.height_m + 0.1)
     expected[:, :2] -= np.sort(expected[:, :2], axis=0)[len(expected) // 2]
     np.testing.assert_allclose(found, expected, atol=6e-4)
