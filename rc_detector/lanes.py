@@ -10,11 +10,11 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function, unpack_tuple
+from numba.core.cgutils import get_or_insert_function, raw_memcpy, unpack_tuple
 from numba.extending import intrinsic, models, register_model
 
 LANES = 16
-GROUP = 6  # pixels: with AVX2 their sums fill twelve of the sixteen registers. Other CPUs take half as many at once
+GROUP = 6  # pixels: with AVX2 their sums fill twelve of the sixteen registers. Other CPUs take a third at once
 WEIGHT_BITS = 11  # a weight's bits after the binary point
 # Winograd's matrices, from four values of a line to four terms, and from four products to two results.
 _SPLITTING = (1, 0, -1, 0), (0, 1, 1, 0), (0, -1, 1, 0), (0, 1, 0, -1)
@@ -133,6 +133,19 @@ def join_tile(
     return types.void(flat, _INDEX, _INDEX, _INDEX, _INDEX, _INDEX, _STEPS, types.int16), generate
 
 
+@_intrinsic
+def copy_values(typing: Any, source: Any, start: Any, target: Any, target_start: Any, count: Any) -> Definition:
+    """`target[target_start:][:count] = source[start:][:count]`, for two int16 arrays that do not overlap."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        read, start, written, target_start, count = arguments
+        read = _Array(context, builder, source, read).address(_INT16, [start])
+        written = _Array(context, builder, target, written).address(_INT16, [target_start])
+        raw_memcpy(builder, written, read, count, itemsize=2)
+
+    return types.void(source, _INDEX, target, _INDEX, _INDEX), generate
+
+
 class _Array:
     """Generates reads and writes of a contiguous array, at the sum of some indices."""
 
@@ -141,16 +154,16 @@ class _Array:
         self._data = context.make_array(array_type)(context, builder, array).data
 
     def load(self, kind: Any, *indices: Any) -> Any:
-        return self._builder.load(self._address(kind, indices), align=2)
+        return self._builder.load(self.address(kind, indices), align=2)
 
     def store(self, value: Any, *indices: Any) -> None:
-        self._builder.store(value, self._address(value.type, indices), align=2)
+        self._builder.store(value, self.address(value.type, indices), align=2)
 
     def item(self, first: Any, later: int) -> Any:
         """The int32 at `first + later`, as an index."""
         return self._builder.sext(self.load(_INT32, first, first.type(later)), first.type)
 
-    def _address(self, kind: Any, indices: Sequence[Any]) -> Any:
+    def address(self, kind: Any, indices: Sequence[Any]) -> Any:
         address = self._data
         for index in indices:
             address = self._builder.gep(address, [index], inbounds=True)
@@ -163,7 +176,7 @@ def _has_avx2(context: Any) -> bool:
 
 
 def _pixels_at_once(context: Any) -> int:
-    return GROUP if _has_avx2(context) else GROUP // 2
+    return GROUP if _has_avx2(context) else GROUP // 3
 
 
 def _block(builder: Any, side: int, steps: Any) -> list[Any]:

@@ -34,7 +34,7 @@ class Network:
         plan = self._plan(rows, columns)
         results = np.empty((count, plan.result_size), np.int16)
         _run(
-            images.reshape(count, -1),
+            np.ascontiguousarray(images, np.int16).reshape(count, -1),
             self._flat(plan),
             plan.input_spans,
             plan.sweeps,
@@ -82,25 +82,15 @@ def _run(
 ) -> None:
     """The images take turns in `flat`, which so stays in the cache."""
     for image in range(len(images)):
-        _copy_spans(flat, input_spans, images[image], True)
+        for span in input_spans:
+            lanes.copy_values(images[image], span["packed"], flat, span["flat"], span["length"])
         for sweep in sweeps:
             if sweep["operation"] == MULTIPLY:
                 _multiply(flat, sweep, pixels, taps, weights, biases)
             else:
                 _transform_tiles(flat, sweep, pixels)
-        _copy_spans(flat, result_spans, results[image], False)
-
-
-@inlined
-def _copy_spans(flat: np.ndarray, spans: np.ndarray, packed: np.ndarray, inwards: bool) -> None:
-    """Between these spans of `flat`, and `packed`, in which they follow each other."""
-    done = 0
-    for k in range(len(spans)):
-        span = flat[spans[k, 0] : spans[k, 1]]
-        source, target = (packed[done:], span) if inwards else (span, packed[done:])
-        for at in range(len(span)):
-            target[at] = source[at]
-        done += len(span)
+        for span in result_spans:
+            lanes.copy_values(flat, span["flat"], results[image], span["packed"], span["length"])
 
 
 @inlined

@@ -41,6 +41,8 @@ SWEEP = np.dtype(
         ("has_skip", np.int64),  # JOIN
     ]
 )
+# One row of a map: where it begins in the flat array, and among the maps packed without their borders.
+SPAN = np.dtype([("flat", np.int64), ("packed", np.int64), ("length", np.int64)])
 
 
 class Extent(NamedTuple):
@@ -66,11 +68,6 @@ class Extent(NamedTuple):
     def shape(self) -> tuple[int, int, int]:
         return self.rows, self.columns, self.channels
 
-    def spans(self) -> np.ndarray:
-        """(rows, 2): where each row begins and ends, without its border."""
-        starts = self.offsets(np.arange(self.rows), 0)
-        return np.c_[starts, starts + self.columns * self.channels]
-
 
 class _Pixels(NamedTuple):
     """Offsets in the flat array."""
@@ -82,7 +79,7 @@ class _Pixels(NamedTuple):
 
 class Plan(NamedTuple):
     size: int  # of the flat array
-    input_spans: np.ndarray
+    input_spans: np.ndarray  # SPAN
     result_spans: np.ndarray  # of each result in turn
     result_size: int  # of all the results, packed one after the other
     result_parts: list[tuple[slice, tuple[int, int, int]]]  # where each lies among them, and its shape
@@ -98,12 +95,13 @@ class Plan(NamedTuple):
         planner = _Planner(layers, rows, columns)
         for layer in layers:
             planner.add(layer)
-        shapes = [planner.extents[index].shape for index in results]
+        wanted = [planner.extents[index] for index in results]
+        shapes = [extent.shape for extent in wanted]
         ends = list(accumulate(map(math.prod, shapes)))
         return cls(
             size=planner.extents[-1].end,
-            input_spans=planner.extents[0].spans(),
-            result_spans=np.concatenate([planner.extents[index].spans() for index in results]),
+            input_spans=_spans(planner.extents[:1]),
+            result_spans=_spans(wanted),
             result_size=ends[-1],
             result_parts=list(zip(map(slice, [0, *ends], ends), shapes, strict=True)),
             sweeps=np.array(planner.sweeps, SWEEP),
@@ -202,6 +200,14 @@ class _Planner:
         fields["channels"] = self.extents[-1].channels
         self.sweeps.append(tuple(fields.get(name, 0) for name in SWEEP.names or ()))
         self._listed += padded
+
+
+def _spans(extents: Sequence[Extent]) -> np.ndarray:
+    spans = np.empty(sum(extent.rows for extent in extents), SPAN)
+    spans["flat"] = np.concatenate([extent.offsets(np.arange(extent.rows), 0) for extent in extents])
+    spans["length"] = [extent.columns * extent.channels for extent in extents for _ in range(extent.rows)]
+    spans["packed"] = spans["length"].cumsum() - spans["length"]
+    return spans
 
 
 def _lowest(wiring: Wiring) -> int:

@@ -6,6 +6,7 @@ Other packages' kernels compile as they always do.
 import gc
 from typing import Any
 
+import numba
 from numba.core import event
 from numba.core.compiler import Compiler
 
@@ -13,15 +14,17 @@ from depth_people.runtime.fingerprint import is_ours
 
 # They are for closures, array expressions and optional arguments, which a kernel that allocates nothing does not have.
 _IDLE_PASSES = {"inline_closure_likes", "nopython_rewrites", "inline_overloads", "dead_branch_prune"}
+# From this version on, the LLVM passes on each function are those that the whole module gets again.
+_OPTIMISES_TWICE = numba.version_info.short >= (0, 62)
 
 
 class _ShortCompiler(Compiler):
     def define_pipelines(self) -> list[Any]:
-        """LLVM's passes on each function are left out too, since it runs them again on the whole module."""
-        library = self.state.targetctx.codegen().create_library(self.state.func_id.func_qualname)
-        library.enable_object_caching()
-        library._optimize_functions = lambda module: None
-        self.state.library = library
+        if _OPTIMISES_TWICE:
+            library = self.state.targetctx.codegen().create_library(self.state.func_id.func_qualname)
+            library.enable_object_caching()
+            library._optimize_functions = lambda module: None
+            self.state.library = library
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [(step, name) for step, name in pipeline.passes if step.name() not in _IDLE_PASSES]
         return [pipeline]
