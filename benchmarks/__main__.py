@@ -14,6 +14,7 @@ def main() -> None:
         "tracking",
         "gender",
         "decoding",
+        "reading",
         "nodes",
         "command_line",
         "training",

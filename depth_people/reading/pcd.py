@@ -1,4 +1,4 @@
-"""PCL's point files. pypcd4 reads the data, under a header that is completed here as PCL would."""
+"""PCL's point files. The header is completed as PCL would. pypcd4 lays out the records, and unpacks compressed ones."""
 
 import struct
 from io import BufferedReader, BytesIO
@@ -19,18 +19,10 @@ _ENCODINGS = ("ascii", "binary", "binary_compressed")
 
 def read_pcd(file: BinaryIO) -> tuple[np.ndarray, np.ndarray | None]:
     """The records (height, width), and the pose (4, 4) of a VIEWPOINT that is not the origin."""
-    from pypcd4 import PointCloud
-
     header = {words[0].upper(): words[1:] for words in header_lines(file, "PCD", last="DATA")}
     with parsing("a PCD file"):
         height, width = _shape(header)
-        completed = _completed(header, height, width)
-        text = "".join(f"{key} {' '.join(values)}\n" for key, values in completed.items())
-        data = _checked_data(file.read(), completed)
-        try:
-            records = PointCloud.from_fileobj(BufferedReader(BytesIO(text.encode() + data))).pc_data
-        except TypeError as error:  # pypcd4's answer to a stream that unpacks to more than it says
-            raise InputError("its points can't be unpacked") from error
+        records = _records(file, _completed(header, height, width))
         viewpoint = _viewpoint(header.get("VIEWPOINT"))
     if records.size != height * width:
         raise InputError(f"its header promises {height * width} points, but it holds {records.size}")
@@ -69,20 +61,31 @@ def _completed(header: dict[str, list[str]], height: int, width: int) -> dict[st
     return {"FIELDS": fields, **layout, **sizes, "DATA": [encoding]}
 
 
-def _checked_data(data: bytes, header: dict[str, list[str]]) -> bytes:
-    if header["DATA"] == ["ascii"]:  # PCL takes any white space; pypcd4 only single spaces
-        data = b"\n".join(b" ".join(line.split()) for line in data.strip().splitlines())
-        needed = 1
-    elif header["DATA"] == ["binary"]:
-        point_bytes = sum(int(size) * int(count) for size, count in zip(header["SIZE"], header["COUNT"], strict=True))
-        needed = point_bytes * int(header["POINTS"][0])
-    else:
-        packed_bytes, unpacked_bytes = _COMPRESSED_SIZES.unpack_from(data)
-        check_message_size(unpacked_bytes)
-        needed = _COMPRESSED_SIZES.size + packed_bytes
+def _records(file: BinaryIO, header: dict[str, list[str]]) -> np.ndarray:
+    from pypcd4 import Encoding, MetaData, PointCloud
+
+    lines = [f"{key} {' '.join(values)}\n" for key, values in header.items()]
+    described = MetaData.parse_header(lines)
+    dtype = described.build_dtype()
+    data = file.read()
+    if described.data == Encoding.ASCII:  # PCL takes any white space; pypcd4 only single spaces
+        _check_length(data.strip(), needed=1)
+        return np.loadtxt(BytesIO(data), dtype, ndmin=1)
+    if described.data == Encoding.BINARY:
+        _check_length(data, needed=described.points * dtype.itemsize)
+        return np.frombuffer(data, dtype, described.points)
+    packed_bytes, unpacked_bytes = _COMPRESSED_SIZES.unpack_from(data)
+    check_message_size(unpacked_bytes)
+    _check_length(data, needed=_COMPRESSED_SIZES.size + packed_bytes)
+    try:
+        return PointCloud.from_fileobj(BufferedReader(BytesIO("".join(lines).encode() + data))).pc_data
+    except TypeError as error:  # pypcd4's answer to a stream that unpacks to more than it says
+        raise InputError("its points can't be unpacked") from error
+
+
+def _check_length(data: bytes, needed: int) -> None:
     if len(data) < needed:
         raise InputError("it ends before its last point")
-    return data
 
 
 def _viewpoint(words: list[str] | None) -> np.ndarray | None:
