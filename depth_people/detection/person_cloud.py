@@ -11,6 +11,8 @@ from rc_detector import inlined, kernel
 
 _FEW = 32
 _REACH_MM = 1000  # in finding a median, what is further than this from the mean counts as this far
+# A column of pixels, and its share of a point's coordinates for each metre of depth.
+_COLUMN = np.dtype([("u", np.uint32), ("x", np.float32), ("y", np.float32), ("z", np.float32)])
 
 
 def person_cloud(
@@ -34,12 +36,12 @@ def person_cloud(
     left, top, right, bottom = box
     rows = int((bottom - top - 1) / step) + 1
     columns = int((right - left - 1) / step) + 1
-    lattice = left, top, columns, rows
+    lattice = left, top, rows, step
     points = np.empty((rows * columns, 3), np.float32)
+    room = np.empty(columns, _COLUMN)
     axes = _person_axes(floor.up, centre)
-    count = _gather(
-        depth_mm, instances, label, lattice, step, camera.intrinsics, axes, floor.height_m + raised_m, points
-    )
+    height_m = np.float32(floor.height_m + raised_m)
+    count = _gather(depth_mm, instances, label, lattice, camera.intrinsics, axes, height_m, room, points)
     if count:
         _centre(points[:count], np.zeros((2, 2 * _REACH_MM + 1), np.int32))
     return points[:count]
@@ -56,32 +58,35 @@ def _gather(
     depth_mm: np.ndarray,
     instances: np.ndarray,
     label: int,
-    lattice: tuple[int, int, int, int],
-    step: float,
+    lattice: tuple[int, int, int, float],
     intrinsics: tuple[float, float, float, float],
     axes: tuple[Vector, Vector, Vector],
-    camera_height_m: float,
+    camera_height_m: np.float32,
+    columns: np.ndarray,
     points: np.ndarray,
 ) -> int:
-    """Unproject the labelled pixels of a lattice (left, top, columns, rows) with a fractional step, and count them."""
-    left, top, columns, rows = lattice
+    """Unproject the labelled pixels of a lattice with a fractional step, and count them."""
+    left, top, rows, step = lattice
     fx, fy, cx, cy = intrinsics
     ahead, aside, up = axes
+    for k, column in enumerate(columns):
+        column["u"] = u = left + int(k * step)
+        across = (u - cx) / fx
+        column["x"], column["y"], column["z"] = ahead[0] * across, aside[0] * across, up[0] * across
     count = 0
     for row in range(rows):
         v = top + int(row * step)
         down = (v - cy) / fy
-        x_ahead = ahead[1] * down + ahead[2]
-        y_ahead = aside[1] * down + aside[2]
-        z_ahead = up[1] * down + up[2]
-        for column in range(columns):
-            u = left + int(column * step)
-            pixel = uint64(v), uint64(u)
+        rows_x = np.float32(ahead[1] * down + ahead[2])
+        rows_y = np.float32(aside[1] * down + aside[2])
+        rows_z = np.float32(up[1] * down + up[2])
+        for column in columns:
+            pixel = uint64(v), column["u"]
             if instances[pixel] == label and depth_mm[pixel]:
-                across, depth = (u - cx) * (1 / fx), depth_mm[pixel] * 0.001
-                points[uint64(count), 0] = (ahead[0] * across + x_ahead) * depth
-                points[uint64(count), 1] = (aside[0] * across + y_ahead) * depth
-                points[uint64(count), 2] = (up[0] * across + z_ahead) * depth + camera_height_m
+                depth = np.float32(depth_mm[pixel]) * np.float32(0.001)
+                points[uint64(count), 0] = (column["x"] + rows_x) * depth
+                points[uint64(count), 1] = (column["y"] + rows_y) * depth
+                points[uint64(count), 2] = (column["z"] + rows_z) * depth + camera_height_m
                 count += 1
     return count
 
