@@ -1,9 +1,6 @@
 """Time the decoding of one 640x480 frame in each form that drivers publish, and print a Markdown table."""
 
-import sys
 import time
-from importlib import import_module
-from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -29,13 +26,13 @@ def milliseconds(decoder: Any, messages: list[Any]) -> float:
 
 
 def main() -> None:
+    from benchmarks.timing import test_helper
     from depth_people.evaluation.reports import markdown_table
     from depth_people.reading.decoder import Decoder
     from depth_people.settings import Decoding
 
-    sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))  # the tests have the encoders
-    forms = import_module("forms")
-    frame = import_module("walk").frames()[43]
+    forms = test_helper("forms")
+    frame = test_helper("walk").frames()[43]
     camera = frame.lens.camera
     rows = []
     for name in FORMS:

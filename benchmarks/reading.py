@@ -6,13 +6,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from benchmarks.timing import print_on_one_core, simulated_walk
+from benchmarks.timing import print_on_one_core, simulated_walk, test_helper
 from depth_people.reading.recording import Recording
 from depth_people.settings import Decoding, Selection
 
@@ -23,8 +22,7 @@ Writer = Callable[[Path], object]
 
 def writers(camera, depths) -> Iterator[tuple[str, Writer]]:
     """Each fills a new folder."""
-    sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))  # the tests have the encoders
-    forms, recordings = import_module("forms"), import_module("recordings")
+    forms, recordings = test_helper("forms"), test_helper("recordings")
     messages = recordings.depth_messages(depths, camera)
     for kind in recordings.BAGS:
         yield f"bag: {kind}", partial(write_bag, partial(recordings.write_bag, written=messages, kind=kind))

@@ -1,16 +1,19 @@
 """What the benchmarks of the Python interface share."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.peer import SHARED
+from benchmarks.peer import ROOT, SHARED
 from depth_people import Camera
 from depth_people.data import DEMO_BAG
 from depth_people.datasets.scene_folder import SceneFolder
@@ -37,6 +40,12 @@ def simulated_walk() -> tuple[Camera, list[np.ndarray]]:
     with closing(Recording(DEMO_BAG, Decoding(), Selection())) as recording:
         frames = list(recording.frames(print))
     return frames[0].lens.camera, [frame.depth for frame in frames]
+
+
+def test_helper(name: str) -> ModuleType:
+    """A module of the tests, which have the encoders of messages and files."""
+    sys.path.append(str(ROOT / "test"))
+    return import_module(name)
 
 
 def print_on_one_core(*tables: Callable[[], Iterable[dict[str, Any]]]) -> None:

@@ -43,7 +43,7 @@ def _upsample(
             right = end * stride + start if end < columns else width
             right = min(right + (left - right) % _VECTOR, width)
             for side in range(2):
-                _repeat_keys(labels, depth, below if side else above, stride, first - 1, right, keys[side])
+                _repeat_keys(labels, depth, below if side else above, stride, first, right, keys[side])
             before, after = left + stride - start, left + 2 * stride - start
             corners = keys[0, before:], keys[0, after:], keys[1, before:], keys[1, after:]
             for v in range(max(row * stride + start, 0), (row + 1) * stride + start if row + 1 < rows else height):
@@ -63,10 +63,10 @@ def _next_run(labels: np.ndarray, above: int, below: int, column: int) -> tuple[
 
 @inlined
 def _repeat_keys(
-    labels: np.ndarray, depth: np.ndarray, row: int, stride: int, column: int, right: int, keys: np.ndarray
+    labels: np.ndarray, depth: np.ndarray, row: int, stride: int, first: int, right: int, keys: np.ndarray
 ) -> None:
-    """From this column's cell to past the pixel `right`. The keys begin with column -1, a copy of column 0."""
-    first, end = column + 1, (right - 1) // stride + 3
+    """From the cell before column `first` to past the pixel `right`. The keys begin with column -1, a copy of 0."""
+    end = (right - 1) // stride + 3
     for place in range(first, end):
         cell = uint64(row), uint64(min(max(place - 1, 0), labels.shape[1] - 1))
         keys[uint64(place * stride)] = (depth[cell] or _HOLE_MM) << _LABEL_BITS | labels[cell]

@@ -99,8 +99,8 @@ def _likeliest_facing(outputs: np.ndarray, settings: np.ndarray, k: int, harmoni
 @inlined
 def facing_at(setting: np.void, cosine: float, sine: float) -> Vector:
     """The level unit vector at an angle: 0 is across the line of sight to the right, and 90 degrees is away."""
-    up, ray_x = setting["up"], float(setting["ray_x"])
-    x, y, z = float(up[0]), float(up[1]), float(up[2])
+    up, ray_x = setting["up"], np.float64(setting["ray_x"])
+    x, y, z = np.float64(up[0]), np.float64(up[1]), np.float64(up[2])
     rise = x - ray_x * z
     right_x, right_y, right_z = 1 - rise * x, -rise * y, -ray_x - rise * z
     scale = 1 / math.sqrt(right_x**2.0 + right_y**2.0 + right_z**2.0 + 1e-12)

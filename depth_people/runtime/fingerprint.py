@@ -20,7 +20,8 @@ def is_ours(module_name: str | None) -> bool:
 def fingerprint(*values: Any) -> bytes:
     """Differs between two runs if a kernel among these values, or anything that it uses, does.
 
-    It is made from the code in memory, so a comment changes nothing, and nor does a file that is replaced meanwhile.
+    It is made from the code in memory, so a file that is replaced meanwhile can't make old code pass for new. Only
+    where a kernel uses a plain or an `@inlined` function does that function's whole file count too, comments and all.
     """
     return b"\0".join(_parts(values, seen=set()))
 
@@ -61,7 +62,7 @@ def _ingredients(decorated: Any, function: FunctionType) -> list[Any]:
     modules = [value for value in used if isinstance(value, ModuleType) and is_ours(value.__name__)]
     used += [vars(module)[name] for module in modules for name in names if name in vars(module)]
     used += [cell.cell_contents for cell in function.__closure__ or ()]
-    if decorated is function:  # Numba compiles an overload in its place, which only the file shows
+    if decorated is function:  # Numba may compile an overload in its place, which only the file shows
         used.append(Path(inspect.getfile(function)).read_bytes())
     options = getattr(decorated, "targetoptions", None), getattr(decorated, "locals", None)
     return [function.__code__, function.__defaults__, options, used]

@@ -159,7 +159,7 @@ def test_the_verifiers_outputs_are_decoded(frame):
         angle = judgement.ANGLES[shares.argmax()]
         right, away = np.array([judgement.facing_at(setting, 1, 0), judgement.facing_at(setting, 0, 1)])
         np.testing.assert_allclose(np.cross(right, away), setting["up"], atol=1e-6)
-        np.testing.assert_allclose(found.facing, np.cos(angle) * right + np.sin(angle) * away, atol=1e-6)
+        np.testing.assert_allclose(found.facing, np.cos(angle) * right + np.sin(angle) * away, atol=1e-9)
         assert found.facing_probability == pytest.approx(shares[np.cos(judgement.ANGLES - angle) > 0.499].sum())
     best = max(judged, key=lambda k: judged[k].score)
     assert judgement.decode(outputs, settings, judged[best].score) == {best: judged[best]}
